@@ -1,5 +1,6 @@
-// Move a slider to stops across its range, none visited before, and return the milliseconds from
-// each move to the first animation frame after the new picture has loaded.
+// Move a slider to stops across its range, none visited before. Return the milliseconds from each
+// move to the first animation frame after the new picture has loaded and, where the picture is an
+// image, to the moment that the browser says it was painted on the screen.
 async (slider) => {
   const output = slider.closest(".jp-OutputArea");
   const control = slider.querySelector(".noUi-target").noUiSlider;
@@ -20,9 +21,16 @@ async (slider) => {
     await pause(17 * Math.random()); // out of step with the screen's refresh
   };
 
-  const shown = () =>
-    output.querySelector("img")?.src ?? output.querySelector("path.line")?.getAttribute("d");
+  const times = { loaded: [], painted: [] };
+  const painter = new PerformanceObserver((list) =>
+    list.getEntries().forEach((entry) => times.painted.push(entry.renderTime - entry.identifier)),
+  );
+  painter.observe({ type: "element" });
+
+  const picture = () => output.querySelector(".lk-picture") ?? output.querySelector("img");
+  const shown = () => picture()?.src ?? output.querySelector("path.line")?.getAttribute("d");
   const seen = new Set([shown()]);
+  const createElement = document.createElement;
   const drawImage = CanvasRenderingContext2D.prototype.drawImage;
   const move = (stop) =>
     new Promise((done) => {
@@ -30,17 +38,25 @@ async (slider) => {
       const finish = (timed) => {
         watcher.disconnect();
         clearTimeout(timeout);
+        document.createElement = createElement;
         CanvasRenderingContext2D.prototype.drawImage = drawImage;
-        requestAnimationFrame(() => done(timed ? performance.now() - began : null));
+        requestAnimationFrame(() => done(timed && times.loaded.push(performance.now() - began)));
       };
       const watcher = new MutationObserver(() => {
         if (!shown() || seen.has(shown())) return;
         seen.add(shown());
-        const image = output.querySelector("img");
-        if (image && !image.complete) image.addEventListener("load", () => finish(true));
-        else finish(true);
+        picture()?.setAttribute("elementtiming", began);
+        const waiting = [...output.querySelectorAll("img")].filter((image) => !image.complete);
+        const loads = waiting.map((image) => new Promise((loaded) => (image.onload = loaded)));
+        Promise.all(loads).then(() => finish(true));
       });
       watcher.observe(output, { subtree: true, childList: true, attributes: true });
+      // An output's image is laid out before the watcher sees it, and then it is too late to mark.
+      document.createElement = (...parts) => {
+        const element = createElement.apply(document, parts);
+        if (element.tagName === "IMG") element.setAttribute("elementtiming", began);
+        return element;
+      };
       // ipympl paints on a canvas, which changes nothing in the document.
       CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
         drawImage.apply(this, parts);
@@ -53,14 +69,15 @@ async (slider) => {
 
   output.scrollIntoView({ block: "center" });
   await pause(400);
-  const times = [];
   for (const stop of stops) {
     await quiet();
-    times.push(await move(stop));
+    await move(stop);
   }
+  await quiet();
   control.set(range.min + start * step);
   await pause(30);
   await quiet();
   kernel.anyMessage.disconnect(listen);
-  return times.filter((time) => time !== null);
+  painter.disconnect();
+  return times;
 }

@@ -1,11 +1,13 @@
 """Real JupyterLab in Chromium: slider to pixels, Restart and Run All, and the kernel's memory."""
 
+import math
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import nbformat
 import psutil
@@ -20,8 +22,16 @@ from .timing import LESSONS, Result
 MOVE = Path(__file__).with_name("move.js").read_text(encoding="utf-8")
 
 
-def latency(slider: Locator) -> float:
-    return median(slider.evaluate(MOVE))
+class Latency(NamedTuple):
+    """The median milliseconds from a move until its picture has loaded, and has been painted."""
+
+    loaded: float
+    painted: float
+
+
+def latency(slider: Locator) -> Latency:
+    times = slider.evaluate(MOVE)
+    return Latency(median(times["loaded"]), median(times["painted"] or [math.nan]))
 
 
 def kernel_megabytes() -> float:
@@ -45,7 +55,7 @@ def close(page: Page) -> None:
     page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = false")
 
 
-def time_peers(page: Page, address: str) -> dict[str, float]:
+def time_peers(page: Page, address: str) -> dict[str, Latency]:
     lab.open_notebook(page, address)
     lab.run_all(page)
     page.locator(".jupyter-matplotlib canvas").first.wait_for(state="attached")
@@ -71,9 +81,10 @@ def measure() -> Iterator[Result]:
         interact = times["interact, fixed limits"]
         for kind in ("fixed limits", "free limits"):
             ours, peer = times[f"explorer, {kind}"], times[f"interact, {kind}"]
-            yield Result(f"Your own explorer, {kind}: interact", ours, peer, 4, 6)
+            yield Result(f"Your own explorer, {kind}: interact", ours.loaded, peer.loaded, 4, 6)
+            yield Result(f"(Your own explorer, {kind}, until painted)", ours.painted, peer.painted)
         for name in ("ipympl", "bqplot", "one short line, the floor"):
-            yield Result(f"({name}: interact)", times[name], interact)
+            yield Result(f"({name}: interact)", times[name].loaded, interact.loaded)
 
         every = []
         for lesson in LESSONS:
@@ -89,7 +100,10 @@ def measure() -> Iterator[Result]:
                     name = slider.locator(".widget-label").text_content()
                     every.append(latency(slider))
                     what = f"Slider {name}, explorer {number}, lesson {lesson.stem[:2]}"
-                    yield Result(what, every[-1], interact, 3, 4)
+                    yield Result(what, every[-1].loaded, interact.loaded, 3, 4)
             yield Result(f"Kernel of {lesson.stem}", kernel_megabytes(), 400, 1, unit="MB")
             close(page)
-        yield Result(f"Median of all {len(every)} sliders", median(every), interact, 5, 6)
+        loaded, painted = zip(*every, strict=True)
+        yield Result(f"Median of all {len(every)} sliders", median(loaded), interact.loaded, 5, 6)
+        yield Result("(Median slider, until painted)", median(painted), interact.painted)
+        yield Result("(Slowest slider, until painted)", max(painted), interact.painted)

@@ -17,6 +17,7 @@ from ..style import course_style, symbol
 from .canvas import Canvas
 from .controls import make_control
 from .frame import Frame
+from .screen import Screen
 from .showing import Live
 
 # ipywidgets gives a slider's handle no name for screen readers, and no Python option for one.
@@ -76,7 +77,7 @@ class Explorer(Live):
         self.seed = 1
         self._canvas: Canvas | None = None
         self._menus: list[Any] = []
-        self.frame()  # a mistake in the function is an error in the cell that defines it
+        _ = self.frame().image  # a mistake in the function is an error in the cell that defines it
         super().__init__()
 
     def frame(self, **values: Any) -> Frame:
@@ -93,13 +94,11 @@ class Explorer(Live):
             if canvas is None or not canvas.reusable or menus != self._menus:
                 canvas = Canvas(self._panels)
             result = self._draw(canvas, values)
-            image = canvas.pixels()
         self._canvas, self._menus = canvas, menus
         numbers = {"": result} if isinstance(result, str) else result
         readout = numbers.items() if isinstance(numbers, Mapping) else ()
         return Frame(
-            image,
-            list(canvas.panels),
+            canvas,
             self.description,
             {self.controls[key].label: rounded(value, 6) for key, value in values.items()},
             {str(label): rounded(value) for label, value in readout},
@@ -115,6 +114,7 @@ class Explorer(Live):
     def close(self) -> None:
         """Release the widgets and the kept images."""
         super().close()
+        vars(self).pop("screen", None)
         self._canvas = None
 
     def _draw(self, canvas: Canvas, values: Mapping[str, Any]) -> Any:
@@ -130,14 +130,15 @@ class Explorer(Live):
         for key, widget in self.inputs.items():
             widget.value = self.values[key]
             widget.observe(self._update, "value")
-        self.view = ipywidgets.HTML(self.frame().live_html())
+        self.screen = Screen()
+        self.screen.show(self.frame())
         self._links = ipywidgets.HTML()
         buttons = [_button("New sample", self._resample)] if self.random else []
         buttons.append(_button("Save picture", self._offer_files))
         above = [*self.inputs.values(), ipywidgets.HTML(_NAME_HANDLES, layout={"display": "none"})]
         return [
             ipywidgets.HBox(above).add_class("lk-controls"),
-            self.view,
+            self.screen.widget,
             ipywidgets.HBox([*buttons, self._links]).add_class("lk-controls"),
         ]
 
@@ -145,11 +146,10 @@ class Explorer(Live):
         self.values = {key: self.controls[key].snap(w.value) for key, w in self.inputs.items()}
         self._links.value = ""
         try:
-            self.view.value = self.frame().live_html()
+            self.screen.show(self.frame())
         except Exception as error:
             # Jupyter sends an error in a callback to its log, where no reader looks.
-            message = escape(f"{type(error).__name__}: {error}")
-            self.view.value = f'<p class="lk-error" role="alert">No picture here. {message}</p>'
+            self.screen.show_error(error)
             raise
 
     def _resample(self) -> None:

@@ -4,22 +4,36 @@ import base64
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import Any
 
 from matplotlib.axes import Axes
 from PIL import Image
 
+from ..style import course_style
+from .canvas import Canvas
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     """What an explorer shows at one setting. Its image and axes last until the next frame."""
 
-    image: Image.Image
-    axes: list[Axes]
+    canvas: Canvas
     description: str
     settings: Mapping[str, str]
     readout: Mapping[str, str]
+
+    @property
+    def axes(self) -> list[Axes]:
+        """The panels, from left to right."""
+        return list(self.canvas.panels)
+
+    @cached_property
+    def image(self) -> Image.Image:
+        """The picture as pixels."""
+        with course_style():
+            return self.canvas.pixels()
 
     @property
     def alt(self) -> str:
@@ -39,21 +53,18 @@ class Frame:
         )
         return f'<p class="lk-readout">{" &ensp;".join(items)}</p>'
 
-    def live_html(self) -> str:
-        """Return the picture as a sharp JPEG, the quickest form to send, above its numbers."""
-        jpeg = encode(self.image, "jpeg", quality=90, subsampling=0)
-        return self._html("jpeg", jpeg, f'decoding="sync" height="{self.image.height // 2}"')
-
     def stored(self) -> dict[str, Any]:
         """Return the notebook output for readers with no kernel: a small PNG and the numbers."""
         small = self.image.convert("RGB").reduce(2).quantize(128, Image.Quantize.MAXCOVERAGE)
         png = encode(small, "png")
-        return {"image/png": png, "text/html": self._html("png", png), "text/plain": self.alt}
+        html = self.picture_html(f"data:image/png;base64,{png}") + self.readout_html()
+        return {"image/png": png, "text/html": html, "text/plain": self.alt}
 
-    def _html(self, kind: str, encoded: str, extra: str = "") -> str:
+    def picture_html(self, address: str, extra: str = "") -> str:
+        """Return an image element for the picture at an address, with its alt text."""
         return (
-            f'<img class="lk-picture" alt="{escape(self.alt)}" width="{self.image.width // 2}" '
-            f'{extra} src="data:image/{kind};base64,{encoded}">{self.readout_html()}'
+            f'<img class="lk-picture" alt="{escape(self.alt)}" width="{self.canvas.size[0] // 2}" '
+            f'{extra} src="{address}">'
         )
 
 

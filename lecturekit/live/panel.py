@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Polygon, Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, LogFormatterSciNotation
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.transforms import Bbox, ScaledTranslation, Transform
 
 from ..style import ceiling
 
 BELOW_LABEL = 0.58  # inches from the x axis down to the legend
+_AXES: tuple[tuple[Literal["x", "y"], int], ...] = (("x", 0), ("y", 1))
 _LOOK = ("color", "facecolor", "edgecolor", "linestyle", "linewidth", "marker", "alpha", "hatch")
 
 
@@ -26,11 +27,13 @@ class Panel(Axes):
     ignore_existing_data_limits: bool
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self._corners: list[tuple[float, float]] = []
         super().__init__(*args, **kwargs)
         self._furniture = set(self.get_children())
         self.titles = [child for child in self.get_children() if isinstance(child, Text)]
         self.legend_key: Hashable = None
         self.legend_rows = 0
+        self.legend_follows_data = False
         self._kept_legend: tuple[Hashable, Legend | None] = (None, None)
 
     def contents(self) -> list[Any]:
@@ -41,7 +44,8 @@ class Panel(Axes):
     def wipe(self) -> None:
         """Undo a drawing, at a small part of the cost of ``clear``."""
         for artist in self.contents():
-            artist.remove()
+            if artist.axes:  # contours take their labels with them
+                artist.remove()
         self.containers.clear()
         self.legend_, self.legend_key, self.legend_rows = None, None, 0
         for text in (*self.titles, self.xaxis.label, self.yaxis.label):
@@ -59,7 +63,7 @@ class Panel(Axes):
 
     def steady(self) -> None:
         """Widen automatic limits to round numbers, which seldom change, and keep labels plain."""
-        for name, index in (("x", 0), ("y", 1)):
+        for name, index in _AXES:
             automatic = self.get_autoscalex_on() if name == "x" else self.get_autoscaley_on()
             low, high = self.dataLim.get_points()[:, index]
             axis = getattr(self, f"{name}axis")
@@ -73,7 +77,7 @@ class Panel(Axes):
                 low = low if low in edges else math.floor(low / step + 1e-9) * step
                 high = high if high in edges else math.ceil(high / step - 1e-9) * step
                 setattr(self.dataLim, f"interval{name}", (low, high))
-                self.autoscale_view(scalex=name == "x", scaley=name == "y")
+                self.autoscale(True, name)
 
     def legend(self, *args: Any, **kwargs: Any) -> Legend:
         """Add a legend. Unless it is given a place, it goes beneath the axes and hides nothing."""
@@ -98,9 +102,8 @@ class Panel(Axes):
         if legend is None or kept_key != key:
             legend = super().legend(handles, labels, **kwargs)
             self._kept_legend = (key, legend)
-        self.legend_ = legend
-        # The best place depends on the data, so such a legend is drawn afresh each time.
-        self.legend_key = None if kwargs.get("loc", "best") in ("best", 0) else key
+        self.legend_, self.legend_key = legend, key
+        self.legend_follows_data = kwargs.get("loc", "best") in ("best", 0)
         return legend
 
     def _columns(self, labels: list[str]) -> int:
@@ -108,6 +111,9 @@ class Panel(Axes):
         room = self.bbox.width / self.figure.dpi + 0.55
         widths = sorted((0.55 + 0.082 * len(label) for label in labels), reverse=True)
         return max([1, *(k for k in range(1, len(widths) + 1) if sum(widths[:k]) <= room)])
+
+    def _gen_axes_patch(self) -> Patch:
+        return _Ground((0, 0), 1, 1)
 
     # matplotlib finds the extent of each new line and bar by general methods, which cost more than
     # drawing it. These take the same limits straight from the points, where those are plain data.
@@ -128,14 +134,33 @@ class Panel(Axes):
             self._extend(patch.get_xy())
         elif plain and type(patch) is Rectangle and not patch.angle:
             if patch.get_width() or patch.get_height():
-                self._extend(patch.get_bbox().get_points())
+                (x, y), width, height = patch.get_xy(), patch.get_width(), patch.get_height()
+                self._corners += (x, y), (x + width, y + height)
         else:
             super()._update_patch_limits(patch)  # type: ignore[misc]
+
+    @property
+    def dataLim(self) -> Bbox:
+        """The extent of the data. Bars are counted all together, when it is next asked for."""
+        corners, self._corners = self._corners, []
+        self._extend(corners)
+        return self._data_limits
+
+    @dataLim.setter
+    def dataLim(self, limits: Bbox) -> None:
+        self._data_limits = limits
 
     def _extend(self, points: Any, x: bool = True, y: bool = True) -> None:
         if len(points):
             self.dataLim.update_from_data_xy(points, self.ignore_existing_data_limits, x, y)
             self.ignore_existing_data_limits = False
+
+
+class _Ground(Rectangle):
+    """The background, to which every artist is clipped. It is always the whole of its Axes."""
+
+    def get_transform(self) -> Transform:
+        return self.get_data_transform()
 
 
 class _MinorLabels(LogFormatter):

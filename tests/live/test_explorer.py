@@ -11,67 +11,15 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from matplotlib.figure import Figure
 from PIL import Image
+from sketches import IN_PIXELS, OUTLINED, X, line, markers, titled
 
 import lecturekit as lk
 from lecturekit.live.panel import Panel
 from lecturekit.live.showing import WIDGET_VIEW
 from lecturekit.style import course_style
 
-X = np.linspace(1, 2, 20)
 
-
-def line(ax, n=2):
-    """A power curve."""
-    ax.plot(X, X**n, label="power")
-    return {"top": 2.0**n}
-
-
-def titled(ax, n=2):
-    ax.hist(X**n, label=f"power {n}")
-    ax.set_title(f"n = {n}")
-    ax.legend()
-
-
-def fickle(ax, n=2):
-    ax.plot(X, X**n, label="power")
-    ax.scatter(X, X)
-    if n > 3:
-        ax.set(yscale="log", xlabel="x", title="steep", xticks=[1, 1.3])
-        ax.invert_xaxis()
-        ax.text(1.5, 3, "note")
-        ax.legend(loc="best")
-
-
-def gridded(ax, n=2):
-    ax.errorbar(X, X**n, 0.1, label="bars")
-    ax.fill_between(X, X, X**n, label="band")
-    ax.grid()
-    ax.legend()
-
-
-def sometimes_gridded(ax, n=2):
-    ax.plot(X, X**n)
-    if n > 3:
-        ax.grid(True)
-
-
-def with_colour_bar(ax, n=2):
-    ax.figure.colorbar(ax.imshow(np.outer(X, X) ** n))
-
-
-def with_twin(ax, n=2):
-    ax.plot(X, X)
-    ax.twinx().plot(X, X**n)
-
-
-def with_categories(ax, n=2):
-    ax.bar(list("abcdef"[-n:]), range(1, n + 1))
-
-
-@pytest.mark.parametrize(
-    "draw",
-    [line, titled, fickle, gridded, sometimes_gridded, with_colour_bar, with_twin, with_categories],
-)
+@pytest.mark.parametrize("draw", OUTLINED + IN_PIXELS)
 def test_a_frame_depends_only_on_its_settings_and_matches_a_full_redraw(draw):
     moved = lk.explorer(n=(1, 6))(draw)
     for n in (5, 2, 3, 6):
@@ -120,9 +68,19 @@ def test_moving_a_widget_changes_picture_numbers_and_alt_text():
     explorer = lk.explorer(n=(1, 6))(line)
     assert isinstance(explorer.widget, ipywidgets.VBox)
     explorer.inputs["n"].value = 5
-    assert 'alt="A power curve. At n = 5. top: 32."' in explorer.view.value
-    assert "top: <b>32</b>" in explorer.view.value
+    assert 'alt="A power curve. At n = 5. top: 32."' in explorer.screen.front.value
+    assert "top: <b>32</b>" in explorer.screen.front.value
     assert labelled(explorer.frame().axes[0], "power")[1] == pytest.approx(X**5)
+
+
+def test_scenery_that_holds_still_is_sent_once():
+    explorer = lk.explorer(n=(1, 6))(markers)
+    assert explorer.widget
+    sent = []
+    explorer.screen.back.observe(sent.append, "value")
+    for n in (1, 6, 3):
+        explorer.inputs["n"].value = n
+    assert explorer.screen.back.value and not sent
 
 
 def test_an_error_is_shown_and_raised_and_the_next_move_recovers():
@@ -133,9 +91,10 @@ def test_an_error_is_shown_and_raised_and_the_next_move_recovers():
     assert fragile.widget
     with pytest.raises(ZeroDivisionError):
         fragile.inputs["n"].value = 0
-    assert "ZeroDivisionError" in fragile.view.value and "<img" not in fragile.view.value
+    front, back = fragile.screen.front, fragile.screen.back
+    assert "ZeroDivisionError" in front.value and "<img" not in front.value + back.value
     fragile.inputs["n"].value = 2
-    assert "<img" in fragile.view.value
+    assert "<img" in front.value and "<img" in back.value
 
 
 def test_random_numbers_are_reused_until_a_new_sample_is_asked_for():
@@ -159,7 +118,8 @@ def test_text_stays_text():
         """ "><script>"""
         return {"<i>": "<u>"}
 
-    html = odd.frame().live_html()
+    assert odd.widget
+    html = odd.screen.front.value + odd.frame().stored()["text/html"]
     assert not any(tag in html for tag in ("<script", "<i>", "<u>"))
 
 

@@ -1,0 +1,134 @@
+"""Drawings of the kinds that a lecturer might put in an explorer, each with a control n."""
+
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.patches import Circle, Rectangle
+
+X = np.linspace(1, 2, 20)
+
+
+def line(ax, n=2):
+    """A power curve."""
+    ax.plot(X, X**n, label="power")
+    return {"top": 2.0**n}
+
+
+def titled(ax, n=2):
+    ax.hist(X**n, label=f"power {n}")
+    ax.set_title(f"n = {n}")
+    ax.legend()
+
+
+def fickle(ax, n=2):
+    ax.plot(X, X**n, label="power")
+    ax.scatter(X, X)
+    if n > 3:
+        ax.set(yscale="log", xlabel="x", title="steep", xticks=[1, 1.3])
+        ax.invert_xaxis()
+        ax.text(1.5, 3, "note")
+        ax.legend(loc="best")
+
+
+def gridded(ax, n=2):
+    ax.errorbar(X, X**n, 0.1, label="bars")
+    ax.fill_between(X, X, X**n, label="band")
+    ax.grid()
+    ax.legend()
+
+
+def sometimes_gridded(ax, n=2):
+    ax.plot(X, X**n)
+    if n > 3:
+        ax.grid(True)
+
+
+def with_colour_bar(ax, n=2):
+    ax.figure.colorbar(ax.imshow(np.outer(X, X) ** n))
+
+
+def with_twin(ax, n=2):
+    ax.plot(X, X)
+    ax.twinx().plot(X, X**n)
+
+
+def with_categories(ax, n=2):
+    ax.bar(list("abcdef"[-n:]), range(1, n + 1))
+
+
+def markers(ax, n=2):
+    for k, marker in enumerate(["o", "s", "^", "|", "x", "$θ$"]):
+        ax.plot(X, k + np.sin(n * X), marker=marker, markersize=11, alpha=0.5, fillstyle="left")
+    ax.plot([1.5] * n, [7] * n, "ko", markersize=40, alpha=0.15)  # darker as they pile up
+    ax.plot([1, np.nan, 2, np.inf, 1e300], [8, 8, 8, 8, 8], "r*", markersize=20, clip_on=False)
+    ax.set(xlim=(1, 2), ylim=(-1, 8))
+
+
+def strokes(ax, n=2):
+    for k, cap in enumerate(["butt", "round", "projecting"]):
+        ax.plot([1.2, 1.5, 1.8], [k, k + n / 3, k], linewidth=18, solid_capstyle=cap)
+    ax.plot(X, 4 + X, linestyle=(1, (4, 1, 1, 1)), linewidth=7, gapcolor="black")
+    ax.step(X, np.where(X < 1.5, 3 + X**n, np.nan), linewidth=4)
+    ax.plot([1.1, 1.11], [0, 1e12], path_effects=[patheffects.withStroke(linewidth=9)])
+    ax.set(xlim=(1, 2), ylim=(-1, 8), facecolor="wheat")
+
+
+def shapes(ax, n=2):
+    ax.bar([1, 2, 3], [3, n, 5], 1, color=["red", "green", "blue"], alpha=0.5)
+    ax.add_patch(Rectangle((4, 1), 1, n, angle=20, facecolor="none", edgecolor="k", linewidth=6))
+    ax.add_patch(Circle((6, 6), n / 2, color="purple"))
+    ax.scatter(X * 3, X**2, s=300 * X, c=X, edgecolors="black")
+    ax.axhspan(6, 6.5, color="orange", alpha=0.4)
+    ax.set(xlim=(0, 7), ylim=(0, 7))
+
+
+def words(ax, n=2):
+    ax.text(0.1, 0.4, f"<b>θ̂ & {n}%s</b>\n\n \nlines", fontsize=28, color="red")
+    ax.text(0.6, 0.1, rf"$\sqrt{{x^{n}}}/\sigma$", fontsize=36, rotation=30, bbox={"color": "pink"})
+    ax.annotate("here", (0.1, 0.1), (0.3, n / 12), arrowprops={"width": 6})
+    ax.set_title("left", loc="left")
+
+
+def surface(ax, n=2):
+    heights = np.ma.masked_greater(np.outer(X, X) ** n, 3**n)
+    ax.pcolormesh(X, X, heights)
+    ax.contourf(X + 1.1, X, heights, 4)
+    ax.clabel(ax.contour(X + 1.1, X, heights, 3, colors="white"))
+
+
+def crossed(ax, n=2):
+    ax.plot(X - 1.5, X**n - 2)
+    ax.spines["left"].set_position(("data", 0))
+    ax.set(xlim=(-n / 4, 0.5), ylim=(-2, 9))
+
+
+def covered(ax, n=2):
+    ax.fill_between(X, 9, label="beneath the legend", color="navy")
+    ax.plot(X, X**n, label="power", color="orange")
+    ax.legend(loc="center", frameon=True, framealpha=1)
+
+
+def hatched(ax, n=2):
+    ax.fill_between(X, X**n, hatch="//", facecolor="none")
+
+
+def with_image(ax, n=2):
+    ax.imshow(np.outer(X, X) ** n)
+
+
+def crowded(ax, n=2):
+    ax.plot(*np.random.default_rng(n).normal(size=(2, 20_000)), ".")
+
+
+def far_away(ax, n=2):
+    ax.fill([0, n / 6, 0.1], [0, 0, 1e6])
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+
+
+def cut_out(ax, n=2):
+    ax.fill_between(X, 2).set_clip_path(Circle((0.5, 0.5), n / 12, transform=ax.transAxes))
+
+
+OUTLINED = [line, titled, fickle, gridded, sometimes_gridded]
+OUTLINED += [markers, strokes, shapes, words, surface, crossed, covered]
+IN_PIXELS = [with_colour_bar, with_twin, with_categories]
+IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]
