@@ -10,45 +10,58 @@ from .models.space import Array, Point, stack
 from .solvers import inverse, on_log_scale
 
 
-def extremes(model: Model, reduced: Sample, top: Point, names: Sequence[str], z: float) -> Array:
+def extremes(
+    model: Model, reduced: Sample, top: Point, covariance: Array, names: Sequence[str], z: float
+) -> Array:
     """Return each name's least and greatest value on the contour z²/2 below the maximum.
 
     The shape is (rows, names, 2). Each step goes to the extreme point on the contour of the
-    quadratic that matches ℓ here. That is far quicker than maximising at every trial value, but
-    needs a smooth, concave ℓ: an end that does not settle is NaN.
+    quadratic that matches ℓ here, so the first goes to Wald's. That is far quicker than maximising
+    at every trial value, but needs a smooth, concave ℓ: an end that does not settle is NaN.
     """
-    tops = stack(top)
-    ends = np.full((len(tops), len(names), 2), np.nan)
-    row, which, end = np.nonzero(np.isnan(ends))
-    free = [model.parameters.index(name) for name in model.free]
+
+    def point(free: Array) -> Point:
+        values = fixed | dict(zip(model.free, free.T, strict=True))
+        return tuple(values[name] for name in model.parameters)
+
+    fixed = {name: np.float64(value) for name, value in model.fixed.items()}
+    shape = len(covariance), len(names), 2
+    row, which, end = np.indices(shape).reshape(3, -1)
+    axis, side = np.array([model.free.index(name) for name in names])[which], 2.0 * end - 1
     logs = np.array([model._space[name].low == 0 for name in model.free])
-    axis = np.array([model.free.index(name) for name in names])[which]
-    theta, live = tops[row], np.arange(len(row))
-    height = model._loglik(reduced, top)[row]
-    score, curvature = (part[row] for part in model._derivatives(reduced, top))
-    target, found = height - z * z / 2, np.zeros(len(row), dtype=bool)
-    for _ in range(12):
-        here = theta[live][:, free]
-        score, curvature = on_log_scale(score, curvature, here, logs)
-        covariance, definite = inverse(curvature)
-        along = covariance[np.arange(len(live)), axis[live]]
-        variance = along[np.arange(len(live)), axis[live]]
-        step = (covariance @ score[..., None])[..., 0]
-        room = 2 * (height - target[live]) + (score * step).sum(-1)
-        step += along * ((2 * end[live] - 1) * np.sqrt(room / variance))[:, None]
-        theta[live[:, None], free] = np.where(logs, here * np.exp(step), here + step)
-        size = (step[:, None] @ curvature @ step[..., None])[:, 0, 0]  # in squared standard errors
-        sound = definite & model._inside(tuple(theta[live].T))
-        # The error left is about size / √n standard errors, which themselves fall as 1 / √n.
-        found[live] = sound & (size < 1e-10 * z * z * np.min(reduced.n))
-        live = live[sound & ~found[live]]
-        if not live.size:
-            break
-        part, point = reduced.take(row[live]), tuple(theta[live].T)
-        height, (score, curvature) = model._loglik(part, point), model._derivatives(part, point)
+    theta, target = model._pick(stack(top), 1)[row], model._loglik(reduced, top)[row] - z * z / 2
+    found, live = np.full(theta.shape, np.nan), np.arange(len(row))
+    along = covariance[row, axis]
+    step = along * (side * z / np.sqrt(along[live, axis]))[:, None] / np.where(logs, theta, 1.0)
+    # A step's size is in squared standard errors. `drift` moves an end as the contour falls.
+    size, close, drift = np.full(len(row), z * z), np.zeros(len(row), dtype=bool), step
+    for _ in range(13):
+        theta = np.where(logs, theta * np.exp(step), theta + step)
+        part, here = reduced.take(row[live]), point(theta)
+        above = np.where(model._inside(here), model._loglik(part, here) - target[live], np.nan)
+        # A close end needs no more derivatives: ℓ alone confirms it, and corrects its last digits.
+        settled = close & (abs(above) < 1e-7 * z * z)
+        going = ~settled & np.isfinite(above)
+        if not going.all():
+            ends = theta + above[:, None] * drift * np.where(logs, theta, 1.0)
+            found[live[settled]] = ends[settled]
+            if not going.any():
+                break
+            live, theta, above, size = live[going], theta[going], above[going], size[going]
+            part, here = reduced.take(row[live]), point(theta)
+        score, curvature = on_log_scale(*model._derivatives(part, here), theta, logs)
+        inverted, definite = inverse(curvature)
+        each, named = np.arange(len(live)), axis[live]
+        along, climb = inverted[each, named], np.vecdot(inverted, score[:, None])
+        variance = np.where(definite, along[each, named], np.nan)
+        slope = side[live] * np.sqrt((2 * above + np.vecdot(score, climb)) / variance)
+        step, drift = climb + along * slope[:, None], along / (slope * variance)[:, None]
+        before, size = size, np.vecdot(step, np.vecdot(curvature, step[:, None]))
+        # Convergence is quadratic, so the last two steps foretell the size of the next.
+        close = size**3 < 1e-11 * (z * np.minimum(before, z * z)) ** 2
     for i, name in enumerate(names):
-        kept = np.flatnonzero(found & (which == i))
+        kept = np.flatnonzero((which == i) & ~np.isnan(found[:, 0]))
         if kept.size:
-            kept = kept[model._on_profile(reduced.take(row[kept]), tuple(theta[kept].T), name)]
-            ends[row[kept], i, end[kept]] = theta[kept, model.parameters.index(name)]
-    return ends
+            highest = model._on_profile(reduced.take(row[kept]), point(found[kept]), name)
+            found[kept[~highest]] = np.nan
+    return found[np.arange(len(row)), axis].reshape(shape)

@@ -1,7 +1,7 @@
 """Maximum likelihood fits, with their standard errors, intervals, tests and cautions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from .errors import DataError, ParameterError
 from .likelihood import Likelihood
 from .models.base import Model
 from .models.sample import BLOCK, Sample
-from .models.space import Array, Point, Values, generator, quiet, whole
+from .models.space import Array, Values, generator, quiet, whole
 from .models.uniform import MovingSupport
 
 
@@ -52,7 +52,6 @@ class Fit(Tabulated):
     model: Model
     likelihood: Likelihood
     estimate: Values
-    _contours: dict[float, Array] = field(default_factory=dict, init=False)
 
     @property
     def loglik(self) -> float:
@@ -70,12 +69,7 @@ class Fit(Tabulated):
     @quiet
     def se(self) -> Values:
         """The standard errors, from the observed information (for Laplace, the expected)."""
-        L = self.likelihood
-        derived = [
-            self.model._variance(name, L._reduced, L._top).item() for name in self.model._derived
-        ]
-        errors = np.sqrt([*self._covariance.diagonal(), *derived])
-        return Values(zip(self.estimate, errors.tolist(), strict=True))
+        return Values((k, np.sqrt(self._maximum.variance(k)).item()) for k in self.estimate)
 
     @cached_property
     @quiet
@@ -105,14 +99,13 @@ class Fit(Tabulated):
         `method` is "likelihood" (the profile likelihood), "wald" or "score". The default is exact
         for the Uniforms, and every method uses the respecified model for Neyman–Scott.
         """
-        ends = inference.limits(self.model, *self._basis, name, level, method, self._contours)
-        low, high = ends[0].tolist()
+        low, high = self._basis.limits(name, level, method)[0].tolist()
         return low, high
 
     @quiet
     def test(self, method: str = "likelihood", **null: float) -> inference.Verdict:
         """Test that the named parameters take the given values, as in `test(theta=0.5)`."""
-        return inference.verdict(self.model, *self._basis, method, null)
+        return inference.verdict(self._basis, method, null)
 
     def derived(
         self, function: Callable[..., float], name: str | None = None, level: float = 0.95
@@ -166,16 +159,19 @@ class Fit(Tabulated):
     @cached_property
     @quiet
     def _covariance(self) -> Array:
-        return self.model._covariance(self.likelihood._reduced, self.likelihood._top)[0]
+        return self._maximum.covariance[0]
 
     @cached_property
-    def _basis(self) -> tuple[Sample, Point]:
-        """The statistic and the maximum on which intervals and tests rest."""
-        L = self.likelihood
+    def _maximum(self) -> inference.Maximum:
+        return inference.Maximum(self.model, self.likelihood._reduced, self.likelihood._top)
+
+    @cached_property
+    def _basis(self) -> inference.Maximum:
+        """The maximum on which intervals and tests rest."""
         if type(self.model)._respecify is Model._respecify:
-            return L._reduced, L._top
-        reduced = self.model._respecify(L._sample)
-        return reduced, self.model._top(reduced)
+            return self._maximum
+        reduced = self.model._respecify(self.likelihood._sample)
+        return inference.Maximum(self.model, reduced, self.model._top(reduced))
 
     def _rival_peaks(self) -> list[str]:
         def spread(depth: float) -> Any:

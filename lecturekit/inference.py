@@ -1,6 +1,7 @@
 """Intervals and tests: the likelihood-ratio, Wald and score statistics, and their inversion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def intervals(
     sample, shape = require_model(model)._read_rows(samples)
     reduced = model._respecify(sample)
     top = model._maximise(reduced) if shape else model._top(reduced)
-    return limits(model, reduced, top, name, level, method).reshape(*shape, 2)
+    return Maximum(model, reduced, top).limits(name, level, method).reshape(*shape, 2)
 
 
 def quantity(model: Model, name: str | None) -> tuple[str, Range]:
@@ -74,55 +75,73 @@ def critical(level: float) -> float:
     return -ndtri((1 - Range(0, 1).check_one("level", level)) / 2)
 
 
-def limits(
-    model: Model,
-    reduced: Sample,
-    top: Point,
-    name: str | None,
-    level: float,
-    method: str,
-    contours: dict[float, Array] | None = None,
-) -> Array:
-    """Return, for each row, the least and greatest values that the test does not reject.
+@dataclass(frozen=True, eq=False)
+class Maximum:
+    """The maximum for each row of a batch, with what its errors and intervals have in common."""
 
-    `contours` keeps the ends for every parameter between calls, since all cost no more than one.
-    """
-    name, space = quantity(model, name)
-    z = critical(level)
-    _check_method(model, method)
-    estimate = model._quantity(name, top)[:, None]
-    ends = np.full((len(estimate), 2), np.nan)
-    if isinstance(model, MovingSupport):
-        return np.where(model._inside(top)[:, None], model._interval(reduced, level), np.nan)
-    if method == "likelihood" and model._observed_errors and len(model.free) > 1:
-        names, contours = ((name,), {}) if contours is None else (model.free, contours)
-        if z not in contours:
-            contours[z] = extremes(model, reduced, top, names, z)
-        ends = contours[z][:, names.index(name)]
-    if np.isnan(ends).any():
-        se = np.sqrt(model._variance(name, reduced, top))[:, None]
+    model: Model
+    reduced: Sample
+    top: Point
+    _ends: dict[tuple[str, float, str], Array] = field(default_factory=dict)
+    _contours: dict[tuple[str, float], Array] = field(default_factory=dict)
+
+    @cached_property
+    def covariance(self) -> Array:
+        """The inverse of the information."""
+        return self.model._covariance(self.reduced, self.top)
+
+    def variance(self, name: str) -> Array:
+        """Return the squared standard error of a parameter, or of a derived quantity."""
+        if name not in self.model.free:
+            return self.model._derived_variance(name, self.reduced, self.top)
+        i = self.model.free.index(name)
+        return self.covariance[..., i, i]
+
+    def limits(self, name: str | None, level: float, method: str) -> Array:
+        """Return, for each row, the least and greatest values that the test does not reject."""
+        model = self.model
+        name, z = quantity(model, name)[0], critical(level)
+        _check_method(model, method)
+        if (name, z, method) not in self._ends:
+            if isinstance(model, MovingSupport):
+                ends = model._interval(self.reduced, level)
+            else:
+                ends = self._seek(name, z, method)
+            self._ends[name, z, method] = np.where(model._inside(self.top)[:, None], ends, np.nan)
+        return self._ends[name, z, method]
+
+    def _seek(self, name: str, z: float, method: str) -> Array:
+        model, reduced, top = self.model, self.reduced, self.top
+        ends = self._contour(name, z) if method == "likelihood" else np.full((1, 2), np.nan)
+        if not np.isnan(ends).any():
+            return ends
+        if method == "score" and (known := model._score_interval(reduced, name, z)) is not None:
+            return known
+        estimate, se = model._quantity(name, top)[:, None], np.sqrt(self.variance(name))[:, None]
         if method == "wald":
-            ends = np.where(np.isinf(se), 0, estimate) + SIDES * z * se
-        else:
-            peaks = model._outer_peaks(reduced, z * z / 2) if method == "likelihood" else None
-            anchors = np.where(np.isnan(ends), estimate if peaks is None else peaks, np.nan)
-            sought = _invert(model, reduced, top, name, space, anchors, se, z, method)
-            ends = np.where(np.isnan(ends), sought, ends)
-    return np.where(model._inside(top)[:, None], ends, np.nan)
+            return np.where(np.isinf(se), 0, estimate) + SIDES * z * se
+        peaks = model._outer_peaks(reduced, z * z / 2) if method == "likelihood" else None
+        anchors = np.where(np.isnan(ends), estimate if peaks is None else peaks, np.nan)
+        return np.where(np.isnan(ends), _invert(self, name, anchors, se, z, method), ends)
+
+    def _contour(self, name: str, z: float) -> Array:
+        """Return the ends of the likelihood interval that Newton's method finds: otherwise NaN."""
+        model, single = self.model, len(self.reduced.x) == 1
+        # A search is as quick for one parameter, or for a batch whose profiles have a closed form.
+        if not (model._curved and len(model.free) > 1 and (single or model._observed_errors)):
+            return np.full((1, 2), np.nan)
+        if (name, z) not in self._contours:
+            # For one sample, the ends for every parameter cost little more than those for one.
+            names = model.free if single else (name,)
+            found = extremes(model, self.reduced, self.top, self.covariance, names, z)
+            self._contours.update({(k, z): found[:, i] for i, k in enumerate(names)})
+        return self._contours[name, z]
 
 
-def _invert(
-    model: Model,
-    reduced: Sample,
-    top: Point,
-    name: str,
-    space: Range,
-    anchors: Array,
-    se: Array,
-    z: float,
-    method: str,
-) -> Array:
+def _invert(maximum: Maximum, name: str, anchors: Array, se: Array, z: float, method: str) -> Array:
     """Return where the root of the statistic reaches z, searching outwards from each anchor."""
+    model, reduced, top = maximum.model, maximum.reduced, maximum.top
+    space = quantity(model, name)[1]
     # An estimate on an edge of its range is that end of the interval, and an undefined one is both.
     edges = np.array([space.low, space.high], dtype=float)
     ends = edges + np.zeros_like(anchors)
@@ -163,10 +182,9 @@ def _invert(
     return ends
 
 
-def verdict(
-    model: Model, reduced: Sample, top: Point, method: str, null: dict[str, float]
-) -> Verdict:
+def verdict(maximum: Maximum, method: str, null: dict[str, float]) -> Verdict:
     """Return the test that the named parameters take the given values, for a batch of one."""
+    model, reduced, top = maximum.model, maximum.reduced, maximum.top
     _check_method(model, method)
     if not null:
         raise ParameterError(f"State the null hypothesis, as in test({model.free[0]}=1).")
@@ -175,7 +193,7 @@ def verdict(
     if isinstance(model, MovingSupport):  # the p-value is exact, and −2 ln p is χ²(2)
         statistic, df = -2 * np.log(model._p_value(reduced, *held.values())), 2
     elif method == "wald":
-        statistic = _wald(model, reduced, top, held)
+        statistic = _wald(maximum, held)
     elif method == "score":
         statistic = _score_statistic(model, reduced, model._maximise(reduced, top, **held))
     else:
@@ -193,13 +211,14 @@ def _score_statistic(model: Model, reduced: Sample, theta: Point) -> Array:
     return np.where(np.isinf(score).any((-2, -1)), np.inf, form)
 
 
-def _wald(model: Model, reduced: Sample, top: Point, held: dict[str, Array]) -> Array:
+def _wald(maximum: Maximum, held: dict[str, Array]) -> Array:
     """Return the squared distance from the estimate to the null, in standard errors."""
+    model, top = maximum.model, maximum.top
     distance = stack([model._quantity(name, top) - value for name, value in held.items()])
     if len(held) == 1:
-        return over(distance[:, 0] ** 2, model._variance(next(iter(held)), reduced, top))
+        return over(distance[:, 0] ** 2, maximum.variance(*held))
     index = [model.free.index(one_of("parameter for a joint test", k, model.free)) for k in held]
-    precision, _ = inverse(model._covariance(reduced, top)[:, index][:, :, index])
+    precision, _ = inverse(maximum.covariance[:, index][:, :, index])
     return distance[:, None] @ precision @ distance[:, :, None]
 
 

@@ -16,6 +16,8 @@ import numpy as np
 from .display import Table, Tabulated
 from .errors import DataError, ParameterError
 from .models.base import MOST_VALUES, Model, require_model
+from .models.numeric import Numeric
+from .models.sample import Sample
 from .models.space import Array, Point, Values, generator, one_of, quiet, stack, whole
 from .summary import Summary
 
@@ -96,17 +98,30 @@ def simulate(
     point = model._one_point(theta)
     n, reps = whole("n", n), whole("reps", reps, most=MOST_VALUES)
     estimators = _checked({"mle": "mle"} if estimators is None else estimators)
-    direct = model._draw_reduced is not None and all(e == "mle" for e in estimators.values())
+    mle_only = all(e == "mle" for e in estimators.values())
+    direct = mle_only and model._draw_reduced is not None
     width = 4 if direct else whole("n", n * getattr(model, "m", 1), most=MOST_VALUES)
     whole("n × reps", width * reps, most=MOST_DRAWS)
     # Chunks and their seeds depend on the request alone, never on the threads that run them.
     rows = max(1, CHUNK // width)
     entropy = _entropy(seed)
+    # A quick estimator takes several chunks at a time, or threads would mostly wait for each other.
+    quick = mle_only and rows > 1 and not (direct or isinstance(model, Numeric))
+    job = rows * (min(max(reps // (8 * rows), 1), 4) if quick else 1)
 
-    def run(first: int) -> dict[str, Array]:
+    def draw(first: int) -> tuple[Array, Sample]:
         stream = np.random.SeedSequence(entropy, spawn_key=(first // rows,))
-        rng = np.random.Generator(np.random.SFC64(stream))
-        return _chunk(model, point, (min(rows, reps - first), n), rng, estimators, direct)
+        rng, count = np.random.Generator(np.random.SFC64(stream)), min(rows, reps - first)
+        if direct:
+            return np.empty(0), model._draw_reduced(rng, count, n, *point)
+        return model._draw_both(rng, (count, n), point)
+
+    @quiet
+    def run(first: int) -> dict[str, Array]:
+        if job == rows:
+            return _estimates(model, point, *draw(first), estimators)
+        reduced = Sample.joined([draw(start)[1] for start in range(first, reps)[:job:rows]])
+        return _estimates(model, point, np.empty(0), reduced, estimators)
 
     # A function of one sample gains nothing from threads, and may keep state of its own.
     if not all(isinstance(e, str) or _takes_axis(e) for e in estimators.values()):
@@ -116,33 +131,23 @@ def simulate(
     )
     threads = min(threads, max(1, MOST_VALUES // 10 // width))  # long samples share the memory
     estimates: dict[str, Array] = {}
-    firsts = range(0, reps, rows)
-    with closing(_with_progress(_in_order(run, firsts, threads), rows, reps)) as chunks:
+    firsts = range(0, reps, job)
+    with closing(_with_progress(_in_order(run, firsts, threads), job, reps)) as chunks:
         for chunk, first in zip(chunks, firsts, strict=True):
             for name, values in chunk.items():
                 if not first:
                     estimates[name] = np.empty((reps, *values.shape[1:]))
-                estimates[name][first : first + rows] = values
+                estimates[name][first : first + job] = values
     for values in estimates.values():
         values.flags.writeable = False
     truth = model._vector(model._pick(stack(point), 1))
     return Simulation(model, truth, n, reps, estimators, Values(estimates))
 
 
-@quiet
-def _chunk(
-    model: Model,
-    theta: Point,
-    shape: tuple[int, int],
-    rng: np.random.Generator,
-    estimators: Mapping[str, Estimator],
-    direct: bool,
+def _estimates(
+    model: Model, theta: Point, samples: Array, reduced: Sample, estimators: Mapping[str, Estimator]
 ) -> dict[str, Array]:
     """Return every estimator's values on one batch of samples."""
-    if direct:
-        samples, reduced = np.empty(0), model._draw_reduced(rng, *shape, *theta)
-    else:
-        samples, reduced = model._draw_both(rng, shape, theta)
 
     def apply(name: str, estimator: Estimator) -> Array:
         if estimator == "mle":
@@ -155,10 +160,14 @@ def _chunk(
             values = np.asarray(estimator(batch, axis=-1 if model._axes == 1 else (-2, -1)))
         else:
             values = np.array(np.broadcast_arrays(*(_attempt(estimator, x) for x in batch)))
-        if values.shape[:1] != shape[:1] or values.ndim > 2 or values.dtype.kind not in "biuf":
+        if (
+            values.shape[:1] != batch.shape[:1]
+            or values.ndim > 2
+            or values.dtype.kind not in "biuf"
+        ):
             raise ParameterError(
                 f"The estimator {name!r} must return a number, or one for each parameter, for each "
-                f"sample. For {shape[0]} samples it gave {values.dtype} of shape {values.shape}."
+                f"sample. For {len(batch)} samples it gave {values.dtype} of shape {values.shape}."
             )
         return values[:, 0] if values.shape[1:] == (1,) else values
 

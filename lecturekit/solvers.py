@@ -11,6 +11,7 @@ import numpy as np
 from .models.space import Array
 
 Function = Callable[[Array, Any], Any]
+COFACTORS = np.array([[1.0, -1.0], [-1.0, 1.0]])
 
 
 def root(
@@ -29,7 +30,8 @@ def root(
     step = value * scale
     earlier = last = np.full(len(x), np.inf)  # the two latest moves
     for _ in range(5000):  # enough to bisect the whole range of floats
-        low, high = np.where(value > 0, x, low), np.where(value > 0, high, x)
+        positive = value > 0
+        low, high = np.where(positive, x, low), np.where(positive, high, x)
         size, new = abs(step), x + step
         settled = (abs(value) <= 1e-8) & (size <= 1e-8 * scale)
         safe = settled | ((low < new) & (new < high) & (size < earlier / 2) & (size < 4 * reach))
@@ -44,14 +46,13 @@ def root(
             new = np.where(cliff, low, new)
             settled |= (value == 0) | cliff
         earlier, last = last, abs(new - x)
-        if settled.any():
-            found[index[settled]] = new[settled]
-            if settled.all():
+        if count := np.count_nonzero(settled):
+            found[index] = new
+            if count == len(index):
                 break
             state = (index, x, new, value, low, high, scale, reach, earlier, last)
-            index, x, new, value, low, high, scale, reach, earlier, last = (
-                a[~settled] for a in state
-            )
+            keep = np.flatnonzero(~settled)
+            index, x, new, value, low, high, scale, reach, earlier, last = (a[keep] for a in state)
             rows = index
         previous, value = value, function(new, rows)
         step, x = value * (new - x) / (previous - value), new
@@ -66,6 +67,12 @@ def inverse(matrix: Array, repair: bool = False) -> tuple[Array, Array]:
     """
     if matrix.shape[-1] == 1:
         return 1 / (abs(matrix) if repair else matrix), matrix[..., 0, 0] > 0
+    if matrix.shape[-1] == 2:  # the usual case, whose closed form is many times quicker
+        first, product = matrix[..., 0, 0], matrix[..., 0, 0] * matrix[..., 1, 1]
+        determinant = product - matrix[..., 0, 1] ** 2
+        definite = (first > 0) & (determinant > 1e-14 * product + 1e-290)
+        if definite.all():
+            return matrix[..., ::-1, ::-1] * COFACTORS / determinant[..., None, None], definite
     unit = np.sqrt(abs(np.diagonal(matrix, 0, -2, -1)))
     unit = np.where(unit > 0, unit, 1)
     units = unit[..., :, None] * unit[..., None, :]
@@ -79,10 +86,11 @@ def inverse(matrix: Array, repair: bool = False) -> tuple[Array, Array]:
 
 def on_log_scale(score: Array, curvature: Array, theta: Array, logs: Any) -> tuple[Array, Array]:
     """Return the score and curvature with the parameters marked in `logs` on the log scale."""
-    unit = np.where(logs, theta, 1)
+    unit = np.where(logs, theta, 1.0)
     score = score * unit
-    bend = (score * logs)[:, :, None] * np.eye(theta.shape[1])
-    return score, curvature * unit[:, :, None] * unit[:, None, :] - bend
+    curvature = curvature * unit[:, :, None] * unit[:, None, :]
+    np.einsum("rii->ri", curvature)[...] -= score * logs
+    return score, curvature
 
 
 def ascent(

@@ -58,9 +58,10 @@ class Summary(Tabulated):
 
     def _measure(self, name: str, truth: Any) -> Performance:
         sim, values = self._sim, self._sim[name]
-        finite = np.isfinite(values).reshape(sim.reps, -1).all(1)
+        finite = np.isfinite(values)
         if not finite.all():
-            values = values[finite]
+            values = values[finite.reshape(sim.reps, -1).all(1)]
+        values = np.asfortranarray(values)  # sums run far quicker along a column stored whole
         if np.ndim(truth) and np.shape(truth) != values.shape[1:]:
             truth = np.nan  # nothing says which parameter this estimates
         count = np.float64(len(values))

@@ -37,6 +37,7 @@ class BivariateBernoulli(Model):
     _space = Values(pi11=PROBABILITY, pi12=PROBABILITY, pi21=PROBABILITY)
     _example = (0.3, 0.2, 0.2)
     _axes = 2
+    _curved = False  # an empty cell puts the maximum on an edge
 
     @property
     def _derived(self) -> Values:  # type: ignore[override]
@@ -107,9 +108,7 @@ class BivariateBernoulli(Model):
             return (np.log(cells) * [1, -1, -1, 1]).sum(-1)
         return cells[..., CELLS.index(name)]
 
-    def _variance(self, name: str, reduced: Sample, theta: Point) -> Array:
-        if name in self.free:
-            return super()._variance(name, reduced, theta)
+    def _derived_variance(self, name: str, reduced: Sample, theta: Point) -> Array:
         if name == "pi22":
             return np.maximum(self._covariance(reduced, theta).sum((-2, -1)), 0)
         return (1 / _cells(theta)).sum(-1) / reduced.n

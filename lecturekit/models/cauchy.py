@@ -61,9 +61,38 @@ class Cauchy(LocationScale):
         return Sample(abs(sample.x - theta[:, None]), sample.counts).middle()[0]
 
     def _location(self, sample: Sample, scale: Array) -> Array:
-        rows, peaks, heights = self._peaks(sample, scale, depth=0)
-        order = np.lexsort((-heights, rows))
-        return peaks[order[np.searchsorted(rows[order], np.arange(len(scale)))]]
+        theta = self._ascend(sample, sample.median() + 0 * scale, scale)
+        doubtful = np.flatnonzero(~self._surely_highest(sample, theta, scale))
+        if doubtful.size:
+            rows, peaks, heights = self._peaks(sample.take(doubtful), scale[doubtful], depth=0)
+            order = np.lexsort((-heights, rows))
+            theta[doubtful] = peaks[order[np.searchsorted(rows[order], np.arange(len(doubtful)))]]
+        return theta
+
+    def _ascend(self, sample: Sample, start: Array, scale: Array) -> Array:
+        """Return a local maximum near each start."""
+
+        def pull(x: Array, theta: Array, scale: Array) -> Array:
+            return self._psi((x - theta) / scale)
+
+        def score(theta: Array, rows: Any) -> Array:
+            part = sample.take(rows)
+            return part.total(pull, theta, scale[rows]) / part.n
+
+        return root(score, start, scale / 2)
+
+    def _surely_highest(self, sample: Sample, theta: Array, scale: Array) -> Array:
+        """Return whether theta is provably the highest peak at this scale, as most peaks are.
+
+        Each observation is a unit vector (a, b) = (1 − zψ, ψ). Moving theta by 2 sinh(d/2) scales
+        lowers its ln f by ln(cosh d − c sinh d), where c = ±b / cosh(d/2) − a tanh(d/2). That is
+        at least d (0.45 (1 − c²) tanh(d/2) − c). At a peak b has mean 0, so ℓ falls for every d if
+        mean(a) + 0.45 (1 − mean(c²)) > 0, and mean(c²) is at most the vectors' top eigenvalue.
+        """
+        b, spread, bend, ab, _ = self._sums(sample, theta, scale).T / sample.n
+        a = 1 - spread
+        margin = a + 0.45 * (0.5 - np.hypot(bend - a - 0.5, ab))  # since ψ′ = a + a² and zψ′ = ab
+        return (margin > 1e-3) & (abs(b) < 1e-4 * margin)
 
     def _peaks(self, sample: Sample, scale: Array, depth: float) -> tuple[Array, Array, Array]:
         """Return (row, θ, ℓ) for the local maxima within `depth` of their row's highest.
@@ -79,13 +108,6 @@ class Cauchy(LocationScale):
             bound = sample.take(rows).total(ceiling, low, high, scale[rows])
             return bound >= best[rows] - depth - 1e-9 * abs(best[rows])
 
-        def score(theta: Array, which: Any) -> Array:
-            part = sample.take(rows[which])
-            return (
-                part.total(lambda x, t, s: self._psi((x - t) / s), theta, scale[rows[which]])
-                / part.n
-            )
-
         size = sample.x.shape[-1]
         ordered = np.broadcast_to(np.sort(sample.x), (len(scale), size))
         best = self._loglik(sample, (ordered[:, size // 2], scale))
@@ -99,14 +121,14 @@ class Cauchy(LocationScale):
             starts += [(rows * size + end)[alive & short] for end in (first, last)]
             rows, first, last = (a[alive & ~short] for a in (rows, first, last))
             middle = (first + last) // 2
-            rows, first, last = np.r_[rows, rows], np.r_[first, middle], np.r_[middle, last]
+            rows, first, last = np.concatenate([(rows, first, middle), (rows, middle, last)], 1)
         rows, places = np.divmod(np.unique(np.concatenate(starts)), size)
         start = ordered[rows, places]
         floors = self._loglik(sample.take(rows), (start, scale[rows]))
         np.maximum.at(best, rows, floors)
         near = high_enough(rows, start - scale[rows], start + scale[rows])
         rows, start, floors = rows[near], start[near], floors[near]
-        peaks = root(score, start, scale[rows] / 2)
+        peaks = self._ascend(sample.take(rows), start, scale[rows])
         heights = self._loglik(sample.take(rows), (peaks, scale[rows]))
         # Where floats are further apart than the scale, the smallest move leaves the peak.
         left = heights < floors - 1e-13 * abs(floors)
@@ -126,7 +148,11 @@ class Cauchy(LocationScale):
     def _on_profile(self, sample: Sample, theta: Point, name: str) -> Array:
         if name == "theta":  # at a given theta, the scale has one peak
             return super()._on_profile(sample, theta, name)
-        return abs(self._location(sample, theta[1]) - theta[0]) < 1e-3 * theta[1]
+        highest = self._surely_highest(sample, *theta)
+        if (rest := np.flatnonzero(~highest)).size:
+            location, scale = (value[rest] for value in theta)
+            highest[rest] = abs(self._location(sample.take(rest), scale) - location) < 1e-3 * scale
+        return highest
 
     def _match_moments(self, sample: Sample, theta: Any = None, scale: Any = None) -> NoReturn:
         raise ParameterError(f"{self} has no moment estimator, because it has no mean.")

@@ -32,6 +32,7 @@ class Family:
     _inverts = True  # the quantile function is quick enough to draw a sample with
     _reach = np.inf  # how far to seek the end of an interval, along `Range.to_line`
     _observed_errors = False  # Jₙ differs from Iₙ at the maximum, and gives the standard errors
+    _curved = True  # ℓ is a smooth hill, on which Newton's method can seek an interval's ends
     _no_maximum = "it rises towards the edge of the parameter space"
     _derived = Values()  # the ranges of functions of θ that a fit also reports
 
@@ -119,18 +120,21 @@ class Family:
         """Return the outermost maxima within `depth` of the highest, if there can be several."""
         return None
 
+    def _score_interval(self, reduced: Sample, name: str, z: float) -> Any:
+        """Return the ends of the score interval, if they have a closed form."""
+        return None
+
     def _on_profile(self, reduced: Sample, theta: Point, name: str) -> Array:
         """Return whether θ, a local maximum with the named parameter held, is the highest."""
-        return np.ones(len(theta[0]), dtype=bool)
+        return np.ones(len(self._quantity(name, theta)), dtype=bool)
 
     def _quantity(self, name: str, theta: Point) -> Any:
         """Return a parameter, or a derived quantity, by name."""
         return theta[self.parameters.index(name)]
 
-    def _variance(self, name: str, reduced: Sample, theta: Point) -> Array:
-        """Return the squared standard error of a quantity at the maximum."""
-        i = self.free.index(name)
-        return self._covariance(reduced, theta)[..., i, i]
+    def _derived_variance(self, name: str, reduced: Sample, theta: Point) -> Array:
+        """Return the squared standard error of a derived quantity at the maximum."""
+        raise NotImplementedError
 
     def _inside(self, theta: Point) -> Any:
         """Return whether θ lies in the parameter space."""

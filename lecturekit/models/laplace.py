@@ -7,7 +7,7 @@ from scipy.special import gammaln
 
 from .location import LocationScale
 from .sample import Sample
-from .space import Array, Point
+from .space import Array, Point, stack
 
 
 class Laplace(LocationScale):
@@ -17,7 +17,7 @@ class Laplace(LocationScale):
     2.0
     """
 
-    _observed_errors = False  # ℓ is made of straight lines, so its curvature says nothing
+    _observed_errors = _curved = False  # ℓ is made of straight lines
     _unit_information = (1, 1)
     _unit_variance = 2
 
@@ -33,6 +33,10 @@ class Laplace(LocationScale):
     def _estimate(self, sample: Sample, theta: Any = None, scale: Any = None) -> Point:
         theta = sample.median() if theta is None else theta
         return theta, self._rough_scale(sample, theta) if scale is None else scale
+
+    def _score_interval(self, sample: Sample, name: str, z: float) -> Any:
+        # The score test of theta is the sign test, whose jumps a search could only bisect.
+        return stack(sample.central(z * np.sqrt(sample.n) / 2)) if name == "theta" else None
 
     def _exact(self, n: int, theta: Array, scale: Array) -> Any:
         if "theta" in self.fixed:

@@ -10,6 +10,8 @@ from .base import Model
 from .sample import Sample
 from .space import POSITIVE, REAL, Array, Point, Values
 
+SQUARE = np.array([[2, 3], [3, 4]])  # where the curvature lies among the five sums
+
 
 class LocationScale(Model):
     """A model for X = theta + scale · Z, defined by the symmetric density g of Z."""
@@ -49,21 +51,25 @@ class LocationScale(Model):
         psi = self._psi(z)
         return [psi / scale, (z * psi - 1) / scale]
 
-    def _derivatives(
-        self, sample: Sample, theta: Point, names: Sequence[str] | None = None
-    ) -> tuple[Array, Array]:
+    def _sums(self, sample: Sample, theta: Array, scale: Array) -> Array:
+        """Return the sums of ψ, zψ, ψ′, zψ′ and z²ψ′, of which every derivative is made."""
+
         def terms(x: Array, theta: Array, scale: Array) -> list:
             z = self._standardise(x, theta, scale)
             psi, slope = self._psi(z), self._psi_slope(z)
-            cross = psi + z * slope
-            return [psi, z * psi - 1, slope, cross, z * cross]
+            cross = z * slope
+            return [psi, z * psi, slope, cross, z * cross]
 
-        sums, scale = sample.total(terms, *theta), np.asarray(theta[1])[..., None]
+        return sample.total(terms, theta, scale)
+
+    def _derivatives(
+        self, sample: Sample, theta: Point, names: Sequence[str] | None = None
+    ) -> tuple[Array, Array]:
+        sums, scale = self._sums(sample, *theta), np.asarray(theta[1])[..., None]
         sums[..., 4] += sums[..., 1]
-        score, curvature = (
-            sums[..., :2] / scale,
-            sums[..., [[2, 3], [3, 4]]] / scale[..., None] ** 2,
-        )
+        sums[..., 1] -= sample.n
+        sums[..., 3:] += sums[..., :2]
+        score, curvature = sums[..., :2] / scale, (sums / scale**2).take(SQUARE, axis=-1)
         return self._pick(score, 1, names), self._pick(curvature, 2, names)
 
     def _information(self, theta: Array, scale: Array) -> list:
@@ -91,11 +97,39 @@ class LocationScale(Model):
             return theta, self._scale(sample, theta + np.zeros(len(sample.x)))
         # Measured from the median, theta can take steps finer than the data's last digit.
         median = sample.median()
-        centred, zero = sample.less(median), np.zeros_like(median)
-        start = zero, self._scale(centred, zero)
-        # There is a single peak, so a climb that stalls has reached a top too flat to resolve.
-        (shift, scale), height, _ = self._climb(centred, start, self.parameters)
-        return np.where(np.isfinite(height), median + shift, np.nan), scale
+        centred = sample.less(median)
+        shift, scale, rest = self._newton(centred)
+        if rest.size:
+            centred, zero = centred.take(rest), np.zeros(len(rest))
+            start = zero, self._scale(centred, zero)
+            # There is a single peak, so a climb that stalls has reached a top too flat to resolve.
+            (top, scale[rest]), height, _ = self._climb(centred, start, self.parameters)
+            shift[rest] = np.where(np.isfinite(height), top, np.nan)
+        return median + shift, scale
+
+    def _newton(self, centred: Sample) -> tuple[Array, Array, Array]:
+        """Return (theta, scale) after plain Newton steps, and the rows left short of a clear peak.
+
+        A step turns each z into (1 + grow) z − move, in which ℓ is concave whenever ln g is.
+        """
+        theta = np.zeros(len(centred.x))
+        scale, last = self._rough_scale(centred, theta), np.full(len(theta), np.inf)
+        rows = np.arange(len(theta))
+        for _ in range(10):
+            part, here, unit = centred.take(rows), theta[rows], scale[rows]
+            pull, spread, bend, cross, square = self._sums(part, here, unit).T / part.n
+            short, square = 1 - spread, 1 + square
+            determinant = bend * square - cross * cross
+            clear = np.minimum(bend, determinant) > 1e-3
+            move = (square * pull + cross * short) / determinant
+            grow = (bend * short + cross * pull) / determinant
+            scale[rows] = unit = unit / np.maximum(1 + grow, 0.5)
+            theta[rows] = here + move * unit
+            last[rows] = size = np.where(clear, np.hypot(move, grow), np.nan)
+            rows = rows[size > 1e-7]  # the error left is about the square of the last step
+            if not rows.size:
+                break
+        return theta, scale, np.flatnonzero(~(last <= 1e-7))
 
     def _rough_scale(self, sample: Sample, theta: Array) -> Array:
         """Return a first estimate of the scale at a given theta: 0 where there is no maximum."""

@@ -43,20 +43,29 @@ class Logistic(LocationScale):
             return np.tanh(z, out=z)
 
         def score(theta: Array, rows: Any) -> Array:
-            part = sample.take(rows)
-            return part.total(psi, theta, 0.5 / scale[rows]) / part.n
+            part = sample.take(rest[rows])
+            return part.total(psi, theta, rate[rest[rows]]) / part.n
 
-        def moments(*args: Array) -> list:
-            pull = psi(*args)
-            return [pull, pull * pull]
+        def powers(*args: Array) -> list:
+            t = psi(*args)
+            square = t * t
+            return [t, square, square * t]
 
-        # Two Newton steps, kept short, leave most samples needing only the solver's check.
-        theta = sample.mean() + 0 * scale
+        # Moving theta by 2 · scale · artanh(τ) turns each t = ψ into t − (1 − t²)(τ + tτ² + …).
+        # Three power sums thus give a step whose error is about τ³, and two steps suit most rows.
+        # The 2/15 allows for the τ³ terms: 1/3 in artanh, less their mean 1/5 under the model.
+        theta, rate = sample.mean() + 0 * scale, 0.5 / scale
         for _ in range(2):
-            pull, square = sample.total(moments, theta, 0.5 / scale).T / sample.n
-            reach = 2 * scale / np.maximum(1 - square, 0.25)
-            theta += pull * reach
-        return root(score, theta, reach)
+            first, second, third = sample.total(powers, theta, rate).T / sample.n
+            slope = np.maximum(1 - second, 0.25)
+            tau = first / slope
+            near = (slope > 0.25) & (abs(tau) < 0.25)  # elsewhere a plain, short step is safer
+            tau /= 1 + near * tau * ((first - third) / slope - tau * 2 / 15)
+            theta += tau / rate
+        rest = np.flatnonzero(~(near & (abs(tau) < 5e-5)))
+        if rest.size:
+            theta[rest] = root(score, theta[rest], 1 / (rate * slope)[rest])
+        return theta
 
     def _cdf(self, x: Array, theta: Array, scale: Array) -> Array:
         return expit((x - theta) / scale)

@@ -1,6 +1,6 @@
 """Data as the formulas see them: checked, weighted, and one sample or a batch alike."""
 
-from collections.abc import Callable, Iterator, KeysView, ValuesView
+from collections.abc import Callable, Iterator, KeysView, Sequence, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,11 @@ import numpy as np
 from ..errors import DataError
 from .space import Array, stack
 
-BLOCK = 2**15  # numbers worked on at a time: few enough to stay in the processor's cache
+BLOCK = 2**16  # numbers worked on at a time: few enough to stay in the processor's cache
+
+# The GNU allocator returns freed memory to the system until it has once freed a larger block.
+# Without this, fetching those pages again for every temporary array takes most of a simulation.
+np.empty(2**21)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,12 @@ class Sample:
         """Return the sample that stands for n values by one statistic, or two."""
         count = np.asarray(n, dtype=float)[..., None]
         return cls(mean[..., None], count, None if extra is None else extra[..., None])
+
+    @classmethod
+    def joined(cls, batches: Sequence["Sample"]) -> "Sample":
+        """Return the rows of several batches as one batch."""
+        parts = zip(*((batch.x, batch.counts, batch.extra) for batch in batches), strict=True)
+        return cls(*(np.concatenate(p) if np.ndim(p[0]) == 2 else p[0] for p in parts))
 
     @property
     def n(self) -> Any:
@@ -63,13 +73,17 @@ class Sample:
     def sum(self, terms: Any) -> Any:
         """Return the sum over observations; a list of terms gives a new last axis."""
         if isinstance(terms, list):
+            shape = getattr(terms[0], "shape", ())
+            alike = len(shape) >= self.x.ndim and all(np.shape(t) == shape for t in terms[1:])
+            if alike and terms[0].size < 2048:  # short terms cost less in one sum than in several
+                return self.sum(np.array(terms)).transpose(*range(1, len(shape)), 0)
             return stack([self.sum(term) for term in terms])
-        if np.shape(terms)[-self.x.ndim :] != self.x.shape:
+        if np.broadcast(terms, self.x).shape != np.shape(terms):
             terms = terms + np.zeros(self.x.shape)
         if self.counts is None:
             # einsum is quicker on many short rows, and sum keeps more digits on long ones.
             short = terms.shape[-1] <= 256 < terms.size / 8 and terms.dtype == float
-            return np.einsum("...i->...", terms) if short else terms.sum(-1)
+            return np.einsum("...i->...", terms) if short else np.add.reduce(terms, -1)
         if self.x.shape[-1] == 1:
             return (terms * self.counts)[..., 0]
         return np.where(self.counts > 0, terms * self.counts, 0).sum(-1)
@@ -121,12 +135,17 @@ class Sample:
         if self.counts is None:
             ordered = np.sort(self.x)
             return ordered[..., (self.n - 1) // 2], ordered[..., self.n // 2]
+        return self.central(0)
+
+    def central(self, margin: Any) -> tuple[Array, Array]:
+        """Return the range of points with n/2 ± margin of the values below them."""
         order = self.x.argsort()
         ordered = np.take_along_axis(self.x, order, -1)
-        below = np.take_along_axis(np.broadcast_to(self.counts, order.shape), order, -1).cumsum(-1)
-        half = below[..., -1:] / 2
-        lower = np.where(below >= half, ordered, np.inf).min(-1)
-        return lower, np.where(below > half, ordered, np.inf).min(-1)
+        counts = np.broadcast_to(1.0 if self.counts is None else self.counts, order.shape)
+        below = np.take_along_axis(counts, order, -1).cumsum(-1)
+        least, most = (np.asarray(self.n / 2 + side * margin)[..., None] for side in (-1, 1))
+        lower = np.where(below >= least, np.where(least > 0, ordered, -np.inf), np.inf).min(-1)
+        return lower, np.where(below > most, ordered, np.inf).min(-1)
 
     def median(self) -> Array:
         """Return the median."""
