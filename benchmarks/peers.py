@@ -1,4 +1,4 @@
-"""One two-panel picture, drawn by lecturekit and by its peers: the cells that `sliders` times."""
+"""Two-panel pictures, drawn by lecturekit and by its peers: the cells that `sliders` times."""
 
 SET_UP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np, lecturekit as lk
@@ -27,6 +27,28 @@ def free_limits(left, right, n=20):
     left.legend()
     right.hist(estimates(n), bins=30)
 
+def stems_and_logs(left, right, n=20):
+    left.stem(*np.unique(np.round(estimates(n), 2), return_counts=True))
+    right.loglog(np.arange(1, n + 2), 0.25 / np.arange(1, n + 2), label=f"n = {n}")
+    right.grid(True)
+    right.legend()
+
+def named_bars(left, right, n=20):
+    left.bar(["bias", "variance", "MSE"], [0.1, 1 / n, 0.01 + 1 / n])
+    right.plot(grid, curve(n))
+    right.set_xlabel(r"$\\theta$")
+    left.figure.suptitle(f"n = {n}")
+
+def coloured_points(left, right, n=20):
+    x, y = np.random.default_rng(1).normal(0, n**-0.2, (2, 1000))
+    left.scatter(x, y, 8, x * y)
+    left.set(xlim=(-2, 2), ylim=(-2, 2))
+    right.imshow(np.outer(curve(n), curve(20))[::4, ::4])
+
+def colour_bar(left, right, n=20):
+    left.plot(grid, curve(n))
+    right.figure.colorbar(right.contourf(np.outer(curve(n), curve(20))[::4, ::4]))
+
 def under_interact(draw):
     @ipywidgets.interact(n=(1, 500))
     def picture(n=20):
@@ -35,11 +57,27 @@ def under_interact(draw):
         plt.show()
 """
 
+OWN = (
+    "fixed_limits",
+    "free_limits",
+    "stems_and_logs",
+    "named_bars",
+    "coloured_points",
+    "colour_bar",
+)
+READY = {
+    "likelihood": "lk.Gamma()",
+    "sampling": "lk.Logistic(scale=1)",
+    "score": "lk.Poisson()",
+    "cramer_rao": "lk.Exponential()",
+    "newton": "lk.Cauchy(scale=1)",
+    "coverage": "lk.Bernoulli()",
+}
+
 CELLS = {
-    "interact, fixed limits": "under_interact(fixed_limits)",
-    "interact, free limits": "under_interact(free_limits)",
-    "explorer, fixed limits": "lk.explorer(n=(1, 500))(fixed_limits)",
-    "explorer, free limits": "lk.explorer(n=(1, 500))(free_limits)",
+    **{f"interact, {name}": f"under_interact({name})" for name in OWN},
+    **{name: f"lk.explorer(n=(1, 500))({name})" for name in OWN},
+    **{name: f"lk.explore.{name}({model})" for name, model in READY.items()},
     "one short line, the floor": """
 slider, text = ipywidgets.IntSlider(20, 1, 500), ipywidgets.HTML()
 drawing = '<svg height="9"><path class="line" d="M0 0H{}" stroke="red"/></svg>'

@@ -56,12 +56,16 @@ def close(page: Page) -> None:
 
 
 def time_peers(page: Page, address: str) -> dict[str, Latency]:
+    """Return the latency of the slowest slider in each of the peers' cells."""
     lab.open_notebook(page, address)
     lab.run_all(page)
     page.locator(".jupyter-matplotlib canvas").first.wait_for(state="attached")
     page.wait_for_timeout(3000)
-    sliders = page.locator(".widget-slider").all()
-    times = {name: latency(slider) for name, slider in zip(peers.CELLS, sliders, strict=True)}
+    outputs = page.locator(".jp-OutputArea:has(.widget-slider)").all()
+    times = {
+        name: max(map(latency, output.locator(".widget-slider").all()))
+        for name, output in zip(peers.CELLS, outputs, strict=True)
+    }
     close(page)
     return times
 
@@ -78,11 +82,13 @@ def measure() -> Iterator[Result]:
         notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
         nbformat.write(notebook, Path(folder, "peers.ipynb"))
         times = time_peers(page, address("peers.ipynb"))
-        interact = times["interact, fixed limits"]
-        for kind in ("fixed limits", "free limits"):
-            ours, peer = times[f"explorer, {kind}"], times[f"interact, {kind}"]
+        interact = times["interact, fixed_limits"]
+        for kind in peers.OWN:
+            ours, peer = times[kind], times[f"interact, {kind}"]
             yield Result(f"Your own explorer, {kind}: interact", ours.loaded, peer.loaded, 4, 6)
             yield Result(f"(Your own explorer, {kind}, until painted)", ours.painted, peer.painted)
+        for name, model in peers.READY.items():
+            yield Result(f"explore.{name}({model})", times[name].loaded, interact.loaded, goal=4)
         for name in ("ipympl", "bqplot", "one short line, the floor"):
             yield Result(f"({name}: interact)", times[name].loaded, interact.loaded)
 

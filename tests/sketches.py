@@ -52,7 +52,27 @@ def with_twin(ax, n=2):
 
 
 def with_categories(ax, n=2):
-    ax.bar(list("abcdef"[-n:]), range(1, n + 1))
+    ax.bar(list("abcdef"[-n:]) if n != 3 else [5, 7, 9], range(1, n + 1))
+
+
+def with_dates(ax, n=2):
+    ax.plot(np.datetime64("2000") + n * np.arange(20), X)
+
+
+def headed(ax, n=2):
+    ax.plot(X, X**n)
+    ax.set_title("two\nlines")
+    if n > 2:
+        ax.figure.suptitle(f"n = {n}")
+
+
+def long_labels(ax, n=2):
+    ax.barh(["mean", "the median of the sample"], [1, n])
+
+
+def slanted_labels(ax, n=2):
+    ax.bar([0, 1], [1, n], tick_label=["mean", "the median of the sample"])
+    ax.tick_params("x", labelrotation=60)
 
 
 def markers(ax, n=2):
@@ -128,7 +148,7 @@ def cut_out(ax, n=2):
     ax.fill_between(X, 2).set_clip_path(Circle((0.5, 0.5), n / 12, transform=ax.transAxes))
 
 
-OUTLINED = [line, titled, fickle, gridded, sometimes_gridded]
+OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
 OUTLINED += [markers, strokes, shapes, words, surface, crossed, covered]
-IN_PIXELS = [with_colour_bar, with_twin, with_categories]
+IN_PIXELS = [with_colour_bar, with_twin, long_labels, slanted_labels]
 IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from PIL import Image
 
 from .outlines import NeedsPixels, Outlines
@@ -22,7 +23,14 @@ _sheet = cache(RendererAgg)
 
 
 class Canvas:
-    """Panels side by side, drawn on by a function and returned as pixels or as outlines."""
+    """Panels side by side, drawn on by a function and returned as pixels or as outlines.
+
+    Attributes
+    ----------
+    reusable : bool
+        Whether the last drawing kept to fixed margins, and to what ``Panel.wipe`` undoes: it has
+        no colour bar, inset or twin. Any other is laid out and drawn whole.
+    """
 
     def __init__(self, panels: int) -> None:
         self.figure = Figure((WIDTH, HEIGHT), DPI)
@@ -33,31 +41,31 @@ class Canvas:
             cast(Panel, self.figure.add_subplot(1, panels, k + 1, axes_class=Panel))
             for k in range(panels)
         ]
-        self._margins: tuple[int, bool] | None = None
+        self._heading = self.figure.suptitle("")
+        self.reusable = True
+        self._margins: Hashable = None
         self._set_margins()
         self.outlines = Outlines(*self.size, DPI)
         self._trace = lru_cache(KEPT_PARTS)(lambda part: self.outlines.trace([part]))
         self._sprite = lru_cache(KEPT_PARTS)(partial(_sprite, self.size, DPI))
         self._background: tuple[list[Hashable], np.ndarray] | None = None
 
-    @property
-    def reusable(self) -> bool:
-        """Whether the drawing kept to what ``Panel.wipe`` undoes: no colour bar, inset or twin."""
-        return len(self.figure.get_children()) == 1 + len(self.panels) and all(
-            ax.axison and not (ax.child_axes or ax.xaxis.have_units() or ax.yaxis.have_units())
-            for ax in self.panels
-        )
-
     def draw(self, function: Callable[..., Any]) -> Any:
         """Call the function on wiped panels, and return what it returns."""
+        self._heading.set_text("")
         for ax in self.panels:
             ax.wipe()
+        children = self.figure.get_children()
         result = function(*self.panels)
+        self.reusable = self.figure.get_children() == children and all(
+            ax.axison and not ax.child_axes and ax.fits_margins() for ax in self.panels
+        )
         if self.reusable:
             for ax in self.panels:
                 ax.steady()
             self._set_margins()
         else:
+            self._heading.set_in_layout(bool(self._heading.get_text()))
             self.figure.tight_layout()
         return result
 
@@ -92,7 +100,8 @@ class Canvas:
 
     def _layers(self) -> tuple[list[Part], list[Artist], list[Part]]:
         """Return the scenery, the data, and any legends that lie over the data."""
-        under: list[Part] = []
+        heading = self._heading.get_text()
+        under = [Part(heading, [self._heading])] if heading else []
         data: list[Artist] = []
         over: list[Part] = []
         for ax in self.panels:
@@ -108,9 +117,10 @@ class Canvas:
     def _set_margins(self) -> None:
         # Fixed margins, unlike a layout engine, cost nothing and keep the axes still.
         rows = max(ax.legend_rows for ax in self.panels)
-        titled = any(title.get_text() for ax in self.panels for title in ax.titles)
-        if self._margins != (rows, titled):
-            self._margins = (rows, titled)
+        titles = max(_lines(title) for ax in self.panels for title in ax.titles)
+        above = (0.16 + 0.2 * titles if titles else 0.22) + 0.25 * _lines(self._heading)
+        if self._margins != (rows, above):
+            self._margins = (rows, above)
             left, right, gap = 0.9, 0.25, 1.0
             width = (WIDTH - left - right + gap) / len(self.panels) - gap
             self.figure.subplots_adjust(
@@ -118,8 +128,12 @@ class Canvas:
                 right=1 - right / WIDTH,
                 wspace=gap / width,
                 bottom=(BELOW_LABEL + 0.05 + 0.21 * rows) / HEIGHT,
-                top=1 - (0.36 if titled else 0.22) / HEIGHT,
+                top=1 - above / HEIGHT,
             )
+
+
+def _lines(text: Text) -> int:
+    return len(text.get_text().splitlines())
 
 
 def _sprite(size: tuple[int, int], dpi: float, part: Part) -> tuple[int, int, np.ndarray]:

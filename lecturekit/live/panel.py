@@ -51,6 +51,8 @@ class Panel(Axes):
         for text in (*self.titles, self.xaxis.label, self.yaxis.label):
             text.set_text("")
         for axis, set_scale in ((self.xaxis, self.set_xscale), (self.yaxis, self.set_yscale)):
+            if axis.have_units():  # categories or dates
+                axis.clear()
             if axis.get_scale() != "linear" or not has_default_ticks(axis):
                 set_scale("linear")
         if any(has_grid(axis) for axis in (self.xaxis, self.yaxis)):
@@ -60,6 +62,15 @@ class Panel(Axes):
         self.set_autoscale_on(True)
         self.set_aspect("auto")
         self.set_prop_cycle(None)
+
+    def fits_margins(self) -> bool:
+        """Return whether the tick labels leave room for the axis labels, judging by their text."""
+        across = (*chosen_ticks(self.xaxis)[1], self.get_xlabel())
+        if any("\n" in text for text in across) or self.xaxis.majorTicks[0].label1.get_rotation():
+            return False
+        longest = 6 if self.get_ylabel() else 9
+        # Mathematics is far shorter when it is typeset.
+        return all(len(text) <= longest or "$" in text for text in chosen_ticks(self.yaxis)[1])
 
     def steady(self) -> None:
         """Widen automatic limits to round numbers, which seldom change, and keep labels plain."""
@@ -71,7 +82,8 @@ class Panel(Axes):
                 # matplotlib typesets these labels as mathematics, which takes longer than a frame.
                 axis.set_major_formatter(_power_of_ten)
                 axis.set_minor_formatter(_MinorLabels())
-            if automatic and axis.get_scale() == "linear" and 0 < high - low < math.inf:
+            plain = axis.get_scale() == "linear" and not axis.have_units()
+            if automatic and plain and 0 < high - low < math.inf:
                 step = ceiling((high - low) / 10)
                 edges = {e for a in self.contents() for e in getattr(a.sticky_edges, name)}
                 low = low if low in edges else math.floor(low / step + 1e-9) * step
@@ -173,6 +185,14 @@ class _MinorLabels(LogFormatter):
 def has_default_ticks(axis: Any) -> bool:
     """Return whether an axis's ticks follow from its scale and limits alone."""
     return bool(axis.isDefault_majloc and axis.isDefault_majfmt and axis.isDefault_minloc)
+
+
+def chosen_ticks(axis: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    """Return the places and labels of an axis's ticks, unless they follow from its limits."""
+    if has_default_ticks(axis) and not axis.have_units():
+        return (), ()
+    places = axis.get_majorticklocs()
+    return tuple(places), tuple(axis.get_major_formatter().format_ticks(places))
 
 
 def has_grid(axis: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
-from .panel import Panel, has_default_ticks, has_grid
+from .panel import Panel, chosen_ticks, has_grid
 
 # In one drawing an axis works out its ticks three times, and measures their labels twice.
 _REPEATED = ("_update_ticks", "_get_ticklabel_bboxes")
@@ -49,16 +49,12 @@ def scenery(ax: Panel) -> Iterator[Part]:
     if (colour := ax.get_facecolor()) != (1, 1, 1, 1):
         yield Part((place, colour), [ax.patch])
     for axis, sides in ((ax.xaxis, ("bottom", "top")), (ax.yaxis, ("left", "right"))):
-        ticks: tuple[Any, ...] = ()
-        if not has_default_ticks(axis):
-            places = list(axis.get_majorticklocs())
-            ticks = (*places, *axis.get_major_formatter().format_ticks(places))
         limits = (axis.get_scale(), *axis.get_view_interval())
         spines = [ax.spines[side] for side in sides]
         # A spine that is placed at a data value moves with the other axis.
         if any(spine.get_position() != ("outward", 0) for spine in spines):
             limits += ax.viewLim.bounds
-        key = (place, sides, limits, axis.label.get_text(), ticks, has_grid(axis))
+        key = (place, sides, limits, axis.label.get_text(), chosen_ticks(axis), has_grid(axis))
         yield Part(key, [*spines, axis])
     for title in ax.titles:
         if text := title.get_text():

@@ -11,7 +11,17 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from matplotlib.figure import Figure
 from PIL import Image
-from sketches import IN_PIXELS, OUTLINED, X, line, markers, titled
+from sketches import (
+    IN_PIXELS,
+    OUTLINED,
+    X,
+    headed,
+    line,
+    long_labels,
+    markers,
+    slanted_labels,
+    titled,
+)
 
 import lecturekit as lk
 from lecturekit.live.panel import Panel
@@ -32,6 +42,12 @@ def test_a_frame_depends_only_on_its_settings_and_matches_a_full_redraw(draw):
             canvas.draw()
         # The two differ only where a line crosses the frame, which is drawn beneath it here.
         assert np.mean(np.abs(quick - np.array(canvas.buffer_rgba())[..., :3]) > 40) < 2e-3
+
+
+@pytest.mark.parametrize("draw", [headed, long_labels, slanted_labels])
+def test_no_label_runs_off_the_picture(draw):
+    ink = np.array(lk.explorer(n=(1, 6))(draw).frame(n=4).image.convert("L")) < 200
+    assert ink.any() and not ink[[0, -1]].any() and not ink[:, [0, -1]].any()
 
 
 def test_automatic_limits_hold_all_the_data():
