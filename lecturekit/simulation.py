@@ -107,7 +107,7 @@ def simulate(
     entropy = _entropy(seed)
     # A quick estimator takes several chunks at a time, or threads would mostly wait for each other.
     quick = mle_only and rows > 1 and not (direct or isinstance(model, Numeric))
-    job = rows * (min(max(reps // (8 * rows), 1), 4) if quick else 1)
+    job = rows * (min(max(reps // (4 * rows), 1), 4) if quick else 1)
 
     def draw(first: int) -> tuple[Array, Sample]:
         stream = np.random.SeedSequence(entropy, spawn_key=(first // rows,))
