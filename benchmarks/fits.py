@@ -17,6 +17,9 @@ CASES: list[tuple[lk.Model, tuple, Callable[..., np.ndarray]]] = [
     (lk.Normal(), (5.0, 2.0), lambda x, mu, v: stats.norm.logpdf(x, mu, np.sqrt(v))),
     (lk.Logistic(), (1.0, 2.0), stats.logistic.logpdf),
     (lk.Cauchy(), (1.0, 2.0), stats.cauchy.logpdf),
+    (lk.Laplace(), (1.0, 2.0), stats.laplace.logpdf),
+    (lk.Exponential(), (2.0,), lambda x, theta: stats.expon.logpdf(x, scale=theta)),
+    (lk.Cauchy(scale=1), (1.0,), stats.cauchy.logpdf),
     (
         lk.from_scipy(stats.weibull_min, loc=0),
         (1.7, 3.0),
@@ -43,14 +46,15 @@ def peer(
             return log_density(self.endog, *params)
 
     with warnings.catch_warnings(action="ignore"):
-        fit = Model(x, extra_params_names=["a", "b"]).fit(start, disp=False)
+        fit = Model(x, extra_params_names=["a", "b"][: len(start)]).fit(start, disp=False)
         return fit.bse, fit.conf_int()
 
 
 def measure() -> Iterator[Result]:
     for model, truth, log_density in CASES:
         for n in (10**2, 10**4, 10**6):
-            x, repeats = model.sample(truth, n, n), 1 if n == 10**6 else 7
+            x = model.sample(dict(zip(model.free, truth, strict=True)), n, n)
+            repeats = 1 if n == 10**6 else 7
             # The peer needs a start, and is given one within 20% of the truth.
             theirs = milliseconds(partial(peer, log_density, 1.2 * np.array(truth), x), repeats)
             # The peer gives Wald intervals only. Our default, the profile likelihood, costs more.

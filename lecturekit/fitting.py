@@ -175,7 +175,7 @@ class Fit(Tabulated):
 
     def _rival_peaks(self) -> list[str]:
         def spread(depth: float) -> Any:
-            peaks = self.model._outer_peaks(self.likelihood._reduced, depth)
+            peaks = self.model._outer_peaks(self.likelihood._reduced, self.likelihood._top, depth)
             return peaks is not None and peaks[0, 0] < peaks[0, 1] and tuple(peaks[0])
 
         rivals = spread(inference.critical(0.95) ** 2 / 2)

@@ -120,7 +120,7 @@ class Maximum:
         estimate, se = model._quantity(name, top)[:, None], np.sqrt(self.variance(name))[:, None]
         if method == "wald":
             return np.where(np.isinf(se), 0, estimate) + SIDES * z * se
-        peaks = model._outer_peaks(reduced, z * z / 2) if method == "likelihood" else None
+        peaks = model._outer_peaks(reduced, top, z * z / 2) if method == "likelihood" else None
         anchors = np.where(np.isnan(ends), estimate if peaks is None else peaks, np.nan)
         return np.where(np.isnan(ends), _invert(self, name, anchors, se, z, method), ends)
 

@@ -62,7 +62,7 @@ class Cauchy(LocationScale):
 
     def _location(self, sample: Sample, scale: Array) -> Array:
         theta = self._ascend(sample, sample.median() + 0 * scale, scale)
-        doubtful = np.flatnonzero(~self._surely_highest(sample, theta, scale))
+        doubtful = np.flatnonzero(self._lead(sample, theta, scale) == 0)
         if doubtful.size:
             rows, peaks, heights = self._peaks(sample.take(doubtful), scale[doubtful], depth=0)
             order = np.lexsort((-heights, rows))
@@ -81,18 +81,32 @@ class Cauchy(LocationScale):
 
         return root(score, start, scale / 2)
 
-    def _surely_highest(self, sample: Sample, theta: Array, scale: Array) -> Array:
-        """Return whether theta is provably the highest peak at this scale, as most peaks are.
+    def _lead(self, sample: Sample, theta: Array, scale: Array) -> Array:
+        """Return an m > 0 that proves theta the highest peak at this scale, as most are; else 0.
 
-        Each observation is a unit vector (a, b) = (1 − zψ, ψ). Moving theta by 2 sinh(d/2) scales
-        lowers its ln f by ln(cosh d − c sinh d), where c = ±b / cosh(d/2) − a tanh(d/2). That is
-        at least d (0.45 (1 − c²) tanh(d/2) − c). At a peak b has mean 0, so ℓ falls for every d if
-        mean(a) + 0.45 (1 − mean(c²)) > 0, and mean(c²) is at most the vectors' top eigenvalue.
+        Moving theta by 2 sinh(d/2) scales lowers ℓ by at least n m d tanh(d/2). For each value is
+        a unit vector (a, b) = (1 − zψ, ψ), and its ln f falls by ln(cosh d − c sinh d), where
+        c = ±b / cosh(d/2) − a tanh(d/2). That is at least d (0.45 (1 − c²) tanh(d/2) − c). At a
+        peak b has mean 0, and the mean of c² is at most the vectors' greater second moment.
         """
         b, spread, bend, ab, _ = self._sums(sample, theta, scale).T / sample.n
         a = 1 - spread
-        margin = a + 0.45 * (0.5 - np.hypot(bend - a - 0.5, ab))  # since ψ′ = a + a² and zψ′ = ab
-        return (margin > 1e-3) & (abs(b) < 1e-4 * margin)
+        lead = a + 0.45 * (0.5 - np.hypot(bend - a - 0.5, ab))  # since ψ′ = a + a² and zψ′ = ab
+        return np.where((lead > 1e-3) & (abs(b) < 1e-4 * lead), lead, 0)
+
+    def _alone(self, sample: Sample, theta: Array, scale: Array, depth: float) -> Array:
+        """Return whether ℓ is provably concave wherever it is within `depth` of ℓ(theta)."""
+
+        def least_bend(x: Array, centre: Array, half: Array, scale: Array) -> Array:
+            z = abs(self._standardise(x, centre, scale))
+            return self._psi_slope(
+                np.minimum(np.maximum(z - half, 3**0.5), z + half)
+            )  # least at √3
+
+        fall = depth / (sample.n * self._lead(sample, theta, scale))
+        reach = 2 * np.sinh(np.sqrt(fall * (2 + fall)) / 2)  # in scales: ℓ is too low beyond
+        centres = theta + scale * reach * np.array([[-0.75], [-0.25], [0.25], [0.75]])
+        return (sample.total(least_bend, centres, reach / 4, scale) > 0).all(0)
 
     def _peaks(self, sample: Sample, scale: Array, depth: float) -> tuple[Array, Array, Array]:
         """Return (row, θ, ℓ) for the local maxima within `depth` of their row's highest.
@@ -137,18 +151,21 @@ class Cauchy(LocationScale):
         keep = heights >= best[rows] - depth - 1e-12 * abs(best[rows])
         return rows[keep], peaks[keep], heights[keep]
 
-    def _outer_peaks(self, sample: Sample, depth: float) -> Any:
+    def _outer_peaks(self, sample: Sample, top: Point, depth: float) -> Any:
         if "scale" in self.free:
             return None
-        rows, peaks, _ = self._peaks(sample, np.full(len(sample.x), self.fixed["scale"]), depth)
-        firsts = np.searchsorted(rows, np.arange(len(sample.x)))
-        low, high = np.minimum.reduceat(peaks, firsts), np.maximum.reduceat(peaks, firsts)
-        return stack([low, np.where(high - low > 1e-3 * self.fixed["scale"], high, low)])
+        outer, scale = stack([top[0], top[0]]), np.full(len(sample.x), self.fixed["scale"])
+        if (rest := np.flatnonzero(~self._alone(sample, top[0], scale, depth))).size:
+            rows, peaks, _ = self._peaks(sample.take(rest), scale[rest], depth)
+            firsts = np.searchsorted(rows, np.arange(len(rest)))
+            low, high = np.minimum.reduceat(peaks, firsts), np.maximum.reduceat(peaks, firsts)
+            outer[rest] = stack([low, np.where(high - low > 1e-3 * scale[rest], high, low)])
+        return outer
 
     def _on_profile(self, sample: Sample, theta: Point, name: str) -> Array:
         if name == "theta":  # at a given theta, the scale has one peak
             return super()._on_profile(sample, theta, name)
-        highest = self._surely_highest(sample, *theta)
+        highest = self._lead(sample, *theta) > 0
         if (rest := np.flatnonzero(~highest)).size:
             location, scale = (value[rest] for value in theta)
             highest[rest] = abs(self._location(sample.take(rest), scale) - location) < 1e-3 * scale

@@ -116,7 +116,7 @@ class Family:
         """Return the sufficient statistic on which intervals and tests rest."""
         return self._reduce(sample)
 
-    def _outer_peaks(self, reduced: Sample, depth: float) -> Any:
+    def _outer_peaks(self, reduced: Sample, top: Point, depth: float) -> Any:
         """Return the outermost maxima within `depth` of the highest, if there can be several."""
         return None
 

@@ -67,8 +67,19 @@ def test_a_cauchy_peak_is_called_the_highest_only_if_it_is():
     sample, scale = model._read(x), np.ones(300)
     peaks = model._ascend(sample, x[:, 0], scale)  # from the smaller cluster, so often a low peak
     lower = stats.cauchy.logpdf(x, peaks[:, None]).sum(-1) < highest - 1e-9
-    sure = model._surely_highest(sample, peaks, scale)
+    sure = model._lead(sample, peaks, scale) > 0
     assert lower.sum() > 20 and sure.sum() > 20 and not np.any(sure & lower)
+
+
+@pytest.mark.parametrize(("n", "apart"), [(4, 3), (40, 3), (200, 1)])
+def test_a_cauchy_interval_spans_every_value_above_the_cut_off(n, apart):
+    rng = np.random.default_rng(n)
+    x = rng.normal(0, 0.3, (40, n)) + rng.uniform(0, apart, (40, 1)) * np.resize([-1, 1], n)
+    grid = np.linspace(-7, 7, 701)
+    heights = -np.log1p((x[:, None] - grid[:, None]) ** 2).sum(-1)
+    kept = [grid[row > row.max() - CUT / 2] for row in heights]
+    expected = np.array([(values[0], values[-1]) for values in kept])
+    assert lk.intervals(lk.Cauchy(scale=1), x) == approx(expected, abs=0.025)
 
 
 def test_the_inequality_behind_the_cauchy_proof():
