@@ -101,6 +101,22 @@ def shapes(ax, n=2):
     ax.set(xlim=(0, 7), ylim=(0, 7))
 
 
+def bars(ax, n=2):
+    ax.hist([X**n, X], label=["power", "line"], edgecolor="black", alpha=0.6)
+    ax.bar(X * 9, X - 4, 2, alpha=0.3)  # these overlap
+    ax.bar([20, 22, 24, 26, 28], [9, np.nan, -3, 0, n], edgecolor="red", linewidth=4)
+    ax.barh(range(10, 16), range(6), left=n)
+    ax.set(xlabel="value", ylabel="count")
+    ax.minorticks_on()
+
+
+def log_bars(ax, n=2):
+    ax.hist(X**n, log=True)
+    ax.tick_params(top=True, right=True, direction="in", length=9)
+    ax.set(ylabel="count", ylim=(0.7, 5 * n))
+    ax.grid(which="both")
+
+
 def words(ax, n=2):
     ax.text(0.1, 0.4, f"<b>θ̂ & {n}%s</b>\n\n \nlines", fontsize=28, color="red")
     ax.text(0.6, 0.1, rf"$\sqrt{{x^{n}}}/\sigma$", fontsize=36, rotation=30, bbox={"color": "pink"})
@@ -149,6 +165,6 @@ def cut_out(ax, n=2):
 
 
 OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
-OUTLINED += [markers, strokes, shapes, words, surface, crossed, covered]
+OUTLINED += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
 IN_PIXELS = [with_colour_bar, with_twin, long_labels, slanted_labels]
 IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]

@@ -14,6 +14,7 @@ from PIL import Image
 from .outlines import NeedsPixels, Outlines
 from .panel import BELOW_LABEL, Panel
 from .scenery import Part, legend, scenery
+from .shortcuts import Ticks, join_bars
 
 WIDTH, HEIGHT = 8.5, 3.75  # inches
 DPI = 192  # twice the 96 of CSS, for sharp lines on dense screens
@@ -46,9 +47,10 @@ class Canvas:
         self._margins: Hashable = None
         self._set_margins()
         self.outlines = Outlines(*self.size, DPI)
-        self._trace = lru_cache(KEPT_PARTS)(lambda part: self.outlines.trace([part]))
+        self._ticks = Ticks(self.outlines)
+        self._trace = lru_cache(KEPT_PARTS)(self._trace_afresh)
         self._sprite = lru_cache(KEPT_PARTS)(partial(_sprite, self.size, DPI))
-        self._background: tuple[list[Hashable], np.ndarray] | None = None
+        self._background: tuple[list[Part], np.ndarray] | None = None
 
     def draw(self, function: Callable[..., Any]) -> Any:
         """Call the function on wiped panels, and return what it returns."""
@@ -74,14 +76,14 @@ class Canvas:
         renderer = self._agg.get_renderer()
         if self.reusable:
             under, data, over = self._layers()
-            pixels, keys = np.asarray(renderer.buffer_rgba()), [part.key for part in under]
-            if self._background and self._background[0] == keys:
+            pixels = np.asarray(renderer.buffer_rgba())
+            if self._background and self._background[0] == under:
                 np.copyto(pixels, self._background[1])
             else:
                 pixels.fill(255)
                 for part in under:
                     renderer.draw_image(renderer.new_gc(), *self._sprite(part))
-                self._background = (keys, pixels.copy())
+                self._background = (under, pixels.copy())
             for artist in data:
                 artist.draw(renderer)
             for part in over:
@@ -95,8 +97,14 @@ class Canvas:
         if not self.reusable:
             raise NeedsPixels
         under, data, over = self._layers()
-        front = [self.outlines.trace(data), *map(self._trace, over)]
+        front = [self.outlines.trace(join_bars(data)), *map(self._trace, over)]
         return list(map(self._trace, under)), front
+
+    def _trace_afresh(self, part: Part) -> str:
+        if part.look is None:
+            return self.outlines.trace(part.artists)
+        axis, *spines = part.artists
+        return self._ticks.trace(axis, part.look) + self.outlines.trace(spines)
 
     def _layers(self) -> tuple[list[Part], list[Artist], list[Part]]:
         """Return the scenery, the data, and any legends that lie over the data."""
@@ -140,7 +148,8 @@ def _sprite(size: tuple[int, int], dpi: float, part: Part) -> tuple[int, int, np
     """Return the left and bottom edges of a part, and its pixels on a clear ground."""
     sheet = _sheet(*size, dpi)
     sheet.clear()
-    part.draw(sheet)
+    for artist in part.artists:
+        artist.draw(sheet)
     left, top, right, bottom = _image(sheet, "RGBA").getbbox() or (0, 0, 1, 1)
     return (
         left,

@@ -17,8 +17,6 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Transform
 
-from .scenery import Part
-
 # Past any of these, pixels are the quicker form.
 MOST_POINTS = 6000
 MOST_IN_COLLECTION = 150
@@ -35,6 +33,7 @@ _STEPS = {
 }
 # Smoothed edges would leave a pale seam between neighbouring bars or cells.
 _CRISP = ' shape-rendering="crispEdges"'
+_CLIP = '<svg x="{0:g}" y="{1:g}" width="{2:g}" height="{3:g}" viewBox="{0:g} {1:g} {2:g} {3:g}">'
 _TEXT = TextToPath()
 _FAR = 1e6  # pixels; browsers hold coordinates in single precision
 
@@ -50,14 +49,14 @@ class Outlines(RendererBase):
         super().__init__()
         self.width, self.height, self.dpi = width, height, dpi
 
-    def trace(self, artists: Iterable[Artist | Part]) -> str:
+    def trace(self, artists: Iterable[Artist]) -> str:
         """Return the artists as SVG elements, or raise NeedsPixels."""
         self._parts: list[str] = []
         self._clip: tuple[float, ...] | None = None
         self._points = 0
         for artist in artists:
             artist.draw(self)
-        return f"<svg>{''.join(self._parts)}</svg>"
+        return "".join(self._parts) + "</svg>" * bool(self._clip)
 
     def address(self, traces: Iterable[str]) -> str:
         """Return the data URL of a picture made of traces, on a clear ground."""
@@ -81,7 +80,7 @@ class Outlines(RendererBase):
             sketch=gc.get_sketch_params(),
         )
         bar = path is Path.unit_rectangle() and not transform.get_matrix()[0, 1]
-        edges = _CRISP * (bar or not gc.get_antialiased())
+        edges = _CRISP * bool(bar or (gc.get_snap() and not bare) or not gc.get_antialiased())
         self._add(gc, f'<path d="{steps}"{self._paint(gc, rgbFace)}{edges}/>')
 
     def draw_markers(
@@ -97,6 +96,9 @@ class Outlines(RendererBase):
         places = places[(np.abs(places) < _FAR).all(axis=1)]
         self._count(len(places))
         shape = f'<path d="{self._steps(marker_path, marker_trans)}"{self._paint(gc, rgbFace)}/>'
+        if len(places) == 1:
+            self._add(gc, f'<g transform="translate({_POINT % tuple(places[0])})">{shape}</g>')
+            return
         name = f"m{hash(shape):x}"
         steps = f"L{_POINT}" * len(places) % tuple(places.ravel().tolist())
         # One element puts the marker at every place. Its two ends, at the origin, get none.
@@ -185,15 +187,12 @@ class Outlines(RendererBase):
         if gc.get_hatch() or gc.get_clip_path()[0] is not None:
             raise NeedsPixels
         box = gc.get_clip_rectangle()
-        clip = (0, 0, self.width, self.height) if box is None else box.bounds
+        clip = None if box is None else box.bounds
         if clip != self._clip:
-            self._clip = clip
-            x, y, width, height = (f"{value:.1f}" for value in clip)
             # An inner <svg> hides whatever lies outside it.
-            self._parts.append(
-                f'</svg><svg x="{x}" y="{y}" width="{width}" height="{height}" '
-                f'viewBox="{x} {y} {width} {height}">'
-            )
+            opening = _CLIP.format(*clip) if clip else ""
+            self._parts.append("</svg>" * bool(self._clip) + opening)
+            self._clip = clip
         self._parts.append(element)
 
 

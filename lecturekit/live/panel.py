@@ -5,29 +5,24 @@ from collections.abc import Hashable
 from typing import Any, Literal
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.container import Container
 from matplotlib.legend import Legend
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Polygon, Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, LogFormatterSciNotation
-from matplotlib.transforms import Bbox, ScaledTranslation, Transform
+from matplotlib.transforms import ScaledTranslation
 
 from ..style import ceiling
+from .limits import QuickLimits
 
 BELOW_LABEL = 0.58  # inches from the x axis down to the legend
 _AXES: tuple[tuple[Literal["x", "y"], int], ...] = (("x", 0), ("y", 1))
 _LOOK = ("color", "facecolor", "edgecolor", "linestyle", "linewidth", "marker", "alpha", "hatch")
 
 
-class Panel(Axes):
+class Panel(QuickLimits):
     """An ordinary Axes to the function that draws on it."""
 
-    ignore_existing_data_limits: bool
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self._corners: list[tuple[float, float]] = []
         super().__init__(*args, **kwargs)
         self._furniture = set(self.get_children())
         self.titles = [child for child in self.get_children() if isinstance(child, Text)]
@@ -76,14 +71,15 @@ class Panel(Axes):
         """Widen automatic limits to round numbers, which seldom change, and keep labels plain."""
         for name, index in _AXES:
             automatic = self.get_autoscalex_on() if name == "x" else self.get_autoscaley_on()
-            low, high = self.dataLim.get_points()[:, index]
             axis = getattr(self, f"{name}axis")
             if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
                 # matplotlib typesets these labels as mathematics, which takes longer than a frame.
                 axis.set_major_formatter(_power_of_ten)
                 axis.set_minor_formatter(_MinorLabels())
-            plain = axis.get_scale() == "linear" and not axis.have_units()
-            if automatic and plain and 0 < high - low < math.inf:
+            if not automatic or axis.get_scale() != "linear" or axis.have_units():
+                continue
+            low, high = self.dataLim.get_points()[:, index]
+            if 0 < high - low < math.inf:
                 step = ceiling((high - low) / 10)
                 edges = {e for a in self.contents() for e in getattr(a.sticky_edges, name)}
                 low = low if low in edges else math.floor(low / step + 1e-9) * step
@@ -123,56 +119,6 @@ class Panel(Axes):
         room = self.bbox.width / self.figure.dpi + 0.55
         widths = sorted((0.55 + 0.082 * len(label) for label in labels), reverse=True)
         return max([1, *(k for k in range(1, len(widths) + 1) if sum(widths[:k]) <= room)])
-
-    def _gen_axes_patch(self) -> Patch:
-        return _Ground((0, 0), 1, 1)
-
-    # matplotlib finds the extent of each new line and bar by general methods, which cost more than
-    # drawing it. These take the same limits straight from the points, where those are plain data.
-
-    def _update_line_limits(self, line: Line2D) -> None:
-        transform = line.get_transform()
-        along_x = transform is self.transData or transform is self.get_xaxis_transform("grid")
-        along_y = transform is self.transData or transform is self.get_yaxis_transform("grid")
-        if along_x or along_y:
-            self._extend(line.get_path().vertices, along_x, along_y)
-        else:
-            super()._update_line_limits(line)  # type: ignore[misc]
-
-    def _update_patch_limits(self, patch: Patch) -> None:
-        units = self.xaxis.have_units() or self.yaxis.have_units()
-        plain = patch.get_data_transform() is self.transData and not units
-        if plain and type(patch) is Polygon:
-            self._extend(patch.get_xy())
-        elif plain and type(patch) is Rectangle and not patch.angle:
-            if patch.get_width() or patch.get_height():
-                (x, y), width, height = patch.get_xy(), patch.get_width(), patch.get_height()
-                self._corners += (x, y), (x + width, y + height)
-        else:
-            super()._update_patch_limits(patch)  # type: ignore[misc]
-
-    @property
-    def dataLim(self) -> Bbox:
-        """The extent of the data. Bars are counted all together, when it is next asked for."""
-        corners, self._corners = self._corners, []
-        self._extend(corners)
-        return self._data_limits
-
-    @dataLim.setter
-    def dataLim(self, limits: Bbox) -> None:
-        self._data_limits = limits
-
-    def _extend(self, points: Any, x: bool = True, y: bool = True) -> None:
-        if len(points):
-            self.dataLim.update_from_data_xy(points, self.ignore_existing_data_limits, x, y)
-            self.ignore_existing_data_limits = False
-
-
-class _Ground(Rectangle):
-    """The background, to which every artist is clipped. It is always the whole of its Axes."""
-
-    def get_transform(self) -> Transform:
-        return self.get_data_transform()
 
 
 class _MinorLabels(LogFormatter):

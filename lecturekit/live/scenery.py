@@ -1,16 +1,11 @@
 """The parts of a picture that are slow to draw and seldom change: axes, titles and legends."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import RendererBase
 
 from .panel import Panel, chosen_ticks, has_grid
-
-# In one drawing an axis works out its ticks three times, and measures their labels twice.
-_REPEATED = ("_update_ticks", "_get_ticklabel_bboxes")
 
 
 @dataclass(frozen=True)
@@ -19,28 +14,7 @@ class Part:
 
     key: Hashable
     artists: Sequence[Artist] = field(compare=False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        """Draw the artists."""
-        for artist in self.artists:
-            repeated = [name for name in _REPEATED if hasattr(artist, name)]
-            vars(artist).update({name: _once(getattr(artist, name)) for name in repeated})
-            try:
-                artist.draw(renderer)
-            finally:
-                for name in repeated:
-                    delattr(artist, name)
-
-
-def _once(method: Callable[..., Any]) -> Callable[..., Any]:
-    answers: list[Any] = []
-
-    def first_answer(*args: Any, **kwargs: Any) -> Any:
-        if not answers:
-            answers.append(method(*args, **kwargs))
-        return answers[0]
-
-    return first_answer
+    look: Hashable = None  # for an axis, all that decides how a tick looks, other than its label
 
 
 def scenery(ax: Panel) -> Iterator[Part]:
@@ -52,10 +26,9 @@ def scenery(ax: Panel) -> Iterator[Part]:
         limits = (axis.get_scale(), *axis.get_view_interval())
         spines = [ax.spines[side] for side in sides]
         # A spine that is placed at a data value moves with the other axis.
-        if any(spine.get_position() != ("outward", 0) for spine in spines):
-            limits += ax.viewLim.bounds
-        key = (place, sides, limits, axis.label.get_text(), chosen_ticks(axis), has_grid(axis))
-        yield Part(key, [*spines, axis])
+        moves = any(spine.get_position() != ("outward", 0) for spine in spines)
+        look = (place, sides, has_grid(axis), moves and ax.viewLim.bounds)
+        yield Part((limits, axis.label.get_text(), chosen_ticks(axis)), [axis, *spines], look)
     for title in ax.titles:
         if text := title.get_text():
             yield Part((place, text, title.get_position()), [title])

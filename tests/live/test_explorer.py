@@ -72,12 +72,17 @@ def test_automatic_limits_hold_all_the_data():
             ax.plot([0, 9], [0, 9], transform=ax.transAxes),
             ax.axvspan(2, 3),
         ),
+        lambda ax: (ax.plot([1, 2], [4, 9]), ax.set_xlim(0, 5), ax.set_ylim(0, None)),
+        lambda ax: (ax.plot([1, 2], [4, 9]), ax.axvline(1), ax.autoscale(False), ax.plot([30])),
+        lambda ax: (ax.hist(X), ax.relim(), ax.set(ylim=(9, 1)), ax.axvline(-4)),
     ],
 )
-def test_data_limits_are_matplotlibs_own(draw):
+def test_limits_are_matplotlibs_own(draw):
     plain, quick = Figure().add_subplot(), Figure().add_subplot(axes_class=Panel)
     draw(plain), draw(quick)
-    assert np.array_equal(quick.dataLim.get_points(), plain.dataLim.get_points())
+    # matplotlib takes a vertical line to pixels and back, which can change the last digit.
+    assert quick.dataLim.get_points() == pytest.approx(plain.dataLim.get_points(), rel=1e-14)
+    assert quick.axis() == pytest.approx(plain.axis(), rel=1e-14)
 
 
 def test_moving_a_widget_changes_picture_numbers_and_alt_text():
