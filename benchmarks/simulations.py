@@ -37,11 +37,12 @@ def logistic_by_hand(theta: float, n: int, seed: int) -> np.ndarray:
 def looped(family: stats.rv_continuous, truth: tuple, n: int, **fixed: float) -> float:
     """Return the milliseconds that a loop of SciPy fits takes for each replication."""
 
-    def loop(seed: int) -> None:
-        for x in family.rvs(*truth, size=(LOOPED, n), random_state=np.random.default_rng(seed)):
+    def loop(count: int, seed: int) -> None:
+        for x in family.rvs(*truth, size=(count, n), random_state=np.random.default_rng(seed)):
             family.fit(x, **fixed)
 
-    return milliseconds(loop, 3) / LOOPED
+    count = LOOPED if milliseconds(partial(loop, 1), 1) < 1 else LOOPED // 10
+    return milliseconds(partial(loop, count), 3) / count
 
 
 def ours(model: lk.Model, theta: object, n: int, reps: int = REPS) -> float:
@@ -95,19 +96,27 @@ def from_scipy(reps: int = 2000) -> Iterator[Result]:
         (stats.weibull_min, {"loc": 0}, (1.7, 0, 3.0), 50),
         (stats.beta, {"loc": 0, "scale": 1}, (2.0, 5.0, 0, 1), 50),
         (stats.rayleigh, {}, (1, 2.0), 50),
-        # SciPy has a special solver for this, and we search.
+        (stats.truncpareto, {"loc": 0}, (2.0, 5.0, 0, 3.0), 50),
+        # SciPy has a special solver for the free edge of these, and we scan its profile.
         (stats.lognorm, {}, (0.5, 0, 3.0), 50),
+        (stats.pareto, {}, (2.6, 0, 3.0), 50),
+        (stats.powerlaw, {}, (1.7, 0, 3.0), 50),
         # SciPy runs a general optimiser for these, and we search.
-        (stats.chi2, {"loc": 0, "scale": 1}, (5.0, 0, 1), 50),
-        (stats.fisk, {"loc": 0}, (4.0, 0, 500.0), 200),
+        (stats.invgamma, {"loc": 0}, (4.0, 0, 500.0), 200),
         (stats.t, {"df": 4}, (4, 1.0, 2.0), 50),
+        (stats.genextreme, {}, (-0.1, 10.0, 2.0), 50),
+        # The search meets a cliff, a shape that runs off, and a kink.
+        (stats.genpareto, {}, (0.2, 1.0, 2.0), 50),
+        (stats.t, {}, (5.0, 1.0, 2.0), 50),
+        (stats.skewnorm, {}, (3.0, 1.0, 2.0), 50),
+        (stats.laplace_asymmetric, {}, (2.0, 1.0, 2.0), 50),
     ]
     for family, fixed, truth, n in cases:
         model = lk.from_scipy(family, **fixed)
         theta = {k: v for k, v in zip(model.parameters, truth, strict=True) if k not in fixed}
         time = ours(model, theta, n, reps)
         peer = reps * looped(family, truth, n, **{f"f{k}": v for k, v in fixed.items()})
-        yield Result(f"from_scipy({family.name}), n = {n}: SciPy loop", time, peer, 3, 10)
+        yield Result(f"from_scipy: {model}, n = {n}: SciPy loop", time, peer, 3, 10)
 
 
 def measure() -> Iterator[Result]:

@@ -12,6 +12,7 @@ from scipy.special import expit
 from ..errors import ParameterError
 from .base import Model
 from .numeric import Numeric
+from .sample import Sample
 from .space import POSITIVE, REAL, Array, Point, Range, Values, one_of, quiet, stack
 
 FAR = np.geomspace(1e-100, 1e100, 2001)
@@ -133,6 +134,20 @@ class FunctionModel(Numeric):
             return np.nan
         return np.nan if isinstance(value, complex) else value
 
+    def _score_variance(self, table: Array, law: Sample | None = None) -> Array:
+        # A table for each θ is slow, so one θ's nodes serve every other that they integrate well.
+        information = np.empty((len(table), len(self.free), len(self.free)))
+        rows = np.arange(len(table))
+        while rows.size:
+            x, weights, sound = _quadrature(self, table[rows])
+            if not sound[len(rows) // 2]:  # as at a kink or a moving edge
+                information[rows] = super()._score_variance(table[rows])
+                break
+            law = Sample(x[sound], weights[sound])
+            information[rows[sound]] = super()._score_variance(table[rows[sound]], law)
+            rows = rows[~sound]
+        return information
+
     def _cdf(self, x: Array, *theta: Array) -> Array:
         return self._read_table(x, theta, partial(np.interp, left=0))
 
@@ -143,12 +158,12 @@ class FunctionModel(Numeric):
 
     def _read_table(self, at: Array, theta: Point, read: Callable[..., Any]) -> Array:
         if not any(map(np.ndim, theta)):
-            return read(at, *_table(self, theta))
+            return read(at, *_table(self, theta)[:2])
         table = stack(theta)
         at, which = np.broadcast_arrays(at, np.arange(table[..., 0].size).reshape(table.shape[:-1]))
         found = np.empty(at.shape)
         for i, point in enumerate(table.reshape(-1, len(theta))):
-            found[which == i] = read(at[which == i], *_table(self, tuple(point)))
+            found[which == i] = read(at[which == i], *_table(self, tuple(point))[:2])
         return found
 
 
@@ -164,15 +179,37 @@ def _typical(space: Range) -> list[float]:
     return [v for v in (1.0, 0.5, 2.0, float(space.from_line(0.0))) if space.holds(v)]
 
 
+def _quadrature(model: FunctionModel, table: Array) -> tuple[Array, Array, Array]:
+    """Return nodes that suit the middle θ, each θ's weights on them, and whether those will do."""
+    grid, cdf, mass = _table(model, tuple(table[len(table) // 2]))
+    first, centre, third = np.interp([0.25, 0.5, 0.75], cdf, grid)
+    if model.discrete:
+        x, widths = centre.round() + np.arange(-120.0, 121), 1
+    else:  # the trapezium rule, with ever longer steps into the tails
+        first, centre, third = model._support.to_line(np.array([first, centre, third]))
+        t = np.linspace(-6, 6, 241) + np.array([[0], [-1e-5], [1e-5]])
+        x, before, after = model._support.from_line(
+            centre + (third - first) * np.sinh(t + t**3 / 16)
+        )
+        widths = (after - before) * 0.05 / 2e-5
+    weights = np.exp(model._extended(x, *table.T[..., None]) - mass) * widths
+    weights = np.where(np.isfinite(weights), weights, 0)
+    total, alternate = weights.sum(1), weights[:, ::2].sum(1) - weights[:, 1::2].sum(1)
+    sound = (abs(total - 1) < 1e-3) & (weights[:, [0, -1]].max(1) < 1e-8)
+    sound &= model.discrete | (abs(alternate) < 1e-6)  # half the nodes give the same integral
+    heaviest = x[weights.argmax(1), None]
+    return np.where(weights > 0, x, heaviest), weights / total[:, None], sound
+
+
 @lru_cache(maxsize=16)
-def _table(model: FunctionModel, theta: Point) -> tuple[Array, Array]:
+def _table(model: FunctionModel, theta: Point) -> tuple[Array, Array, float]:
     grid, cdf, mass = _tabulate(model, theta)
     if not np.isfinite(mass):
         at = Values(zip(model.parameters, theta, strict=True))
         raise ParameterError(
             f"{model} has no finite, positive integral over {model._support} at {at}."
         )
-    return grid, cdf
+    return grid, cdf, mass
 
 
 @quiet

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,8 @@ import numpy as np
 from ..errors import ParameterError
 from ..solvers import inverse
 from .base import Model
+from .differences import differences, ridge_axes
+from .digest import LONG, Long
 from .population import population
 from .sample import Sample
 from .search import search
@@ -50,88 +51,92 @@ class Numeric(Model):
         held = {**self.fixed, **held}
         if held.keys() == self._space.keys():
             return super()._maximise(reduced, **held)
-        return search(self, reduced, held, near)
+        if isinstance(reduced, Long):
+            theta = self._search(reduced.digest, held, near)
+            if self._shortened(reduced, theta) is not reduced:
+                return theta
+        return self._search(reduced, held, near)
+
+    def _search(self, sample: Sample, held: dict[str, Any], near: Point | None) -> Point:
+        return search(self, sample, held, near)
+
+    def _first_opinions(self) -> list[Point]:
+        """Return the starts that every search on one sample adds to its guesses."""
+        return [self._point(self.example)]
+
+    def _second_opinions(self, sample: Sample) -> list[Point]:
+        """Return costly starts, for one sample whose likelihood has no single clear peak."""
+        return []
+
+    def _charts(self, names: list[str]) -> tuple[list, Any]:
+        """Return the model in coordinates that follow its cliffs, and in ones for its ridges."""
+        return [], None
+
+    def _reduce(self, sample: Sample) -> Sample:
+        if sample.counts is not None or sample.x.shape[:-1] != (1,) or sample.n < LONG:
+            return sample
+        if not self.discrete:
+            return Long(sample.x)
+        values, counts = np.unique(sample.x, return_counts=True)
+        return Sample(values[None], counts.astype(float))
+
+    def _shortened(self, sample: Sample, theta: Point) -> Sample:
+        """Return a long sample's digest if that gives the same ℓ at θ, as a kink would prevent."""
+        if not isinstance(sample, Long):
+            return sample
+        error = self._loglik(sample.digest, theta) - self._loglik(sample, theta)
+        return sample.digest if np.all(abs(error) < 1e-8 * sample.n) else sample
 
     def _gradient(self, reduced: Sample, theta: Point) -> Array:
-        return self._derivatives(reduced, theta)[0]
+        return self._differentiate(reduced, theta, self.free)[0]
 
     def _derivatives(
         self, reduced: Sample, theta: Point, names: Sequence[str] | None = None
     ) -> tuple[Array, Array]:
-        return self._differentiate(reduced, theta, names or self.free)[:2]
+        return self._differentiate(self._shortened(reduced, theta), theta, names or self.free)[:2]
+
+    def _steps(self, theta: Point, names: Sequence[str]) -> Array:
+        return CHANGE * self._pick(stack(self._units(theta)), 1, names)
 
     def _differentiate(
-        self, sample: Sample, theta: Point, names: Sequence[str]
+        self, sample: Sample, theta: Point, names: Sequence[str], h: Any = None, attempts: int = 8
     ) -> tuple[Array, Array, Array]:
         """Return (score, curvature, steps), with steps sized by their effect on ln f."""
         values = self._pick(stack(theta), 1, names)
-        low, high = np.transpose([self.bounds(name) for name in names])
+        low, high = np.array([(self._space[k].low, self._space[k].high) for k in names]).T
         room = np.minimum(values - low, high - values) / 100
-        h = CHANGE * self._pick(stack(self._units(theta)), 1, names)
-        for attempts_left in range(8, -1, -1):
-            h = (values + np.minimum(h, room)) - values
-            score, curvature, change = self._differences(sample, theta, names, h)
-            ratio = CHANGE / change
-            good = (ratio > 0.2) & ((ratio < 5) | (h > room / 2))
-            if good.all() or not attempts_left:
-                break
-            h = h * np.where(good, 1, np.where(ratio > 0, np.minimum(ratio, 1e4), 1 / 16))
+        h = self._steps(theta, names) if h is None else h
+        h = (values + np.minimum(h, room)) - values
+        score, curvature, change = differences(self, sample, theta, names, h)
+        ratio = CHANGE / change
+        good = (ratio > 0.2) & ((ratio < 5) | (h > room / 2))
+        if good.all() or not attempts:
+            return score, curvature, h
+        h = h * np.where(good, 1, np.where(ratio > 0, np.minimum(ratio, 1e4), 1 / 16))
+        if not h.ndim == sample.x.ndim == 2:
+            return self._differentiate(sample, theta, names, h, attempts - 1)
+        rows = np.flatnonzero(~good.all(1))
+        theta = tuple(stack([*theta, h[:, 0]])[rows, :-1].T)
+        again = self._differentiate(sample.take(rows), theta, names, h[rows], attempts - 1)
+        score[rows], curvature[rows], h[rows] = again
         return score, curvature, h
-
-    def _differences(
-        self, sample: Sample, theta: Point, names: Sequence[str], h: Array, frame: Any = None
-    ) -> tuple[Array, Array, Array]:
-        """Return the score and curvature by central differences, and the typical change in ln f.
-
-        They are taken along the parameters' own axes, or along the columns of `frame`.
-        """
-        k, pairs = len(names), list(combinations(range(len(names)), 2))
-        axes = np.eye(k)
-        corner = np.reshape([axes[i] + axes[j] for i, j in pairs], (-1, k))
-        stencil = np.concatenate([np.zeros((1, k)), axes, -axes, corner, -corner])
-        # Every point of the stencil goes to the density in one call, along a new first axis.
-        depth = max(h.ndim, sample.x.ndim) - 1
-        stencil = stencil.reshape(-1, *[1] * depth, k) * h
-        if frame is not None:
-            stencil = (frame @ stencil[..., None])[..., 0]
-        moved = dict(zip(self.parameters, theta, strict=True))
-        moved |= {name: moved[name] + stencil[..., i] for i, name in enumerate(names)}
-
-        def rises(x: Array, *theta: Array) -> list:
-            values = self._log_density(x, *theta)
-            rise = values[1:] - values[0]
-            return [rise, rise * rise]
-
-        totals = np.moveaxis(sample.total(rises, *moved.values()), 0, -2)
-        rise, square = totals[..., 0], totals[..., 1]
-        up, down, sizes = (
-            rise[..., :k],
-            rise[..., k : 2 * k],
-            square[..., :k] + square[..., k : 2 * k],
-        )
-        bend = up + down
-        hessian = bend[..., None] * axes
-        for place, (i, j) in enumerate(pairs, 2 * k):
-            both = rise[..., place] + rise[..., place + len(pairs)]
-            hessian[..., i, j] = hessian[..., j, i] = (both - bend[..., i] - bend[..., j]) / 2
-        change = np.sqrt(sizes / (2 * np.asarray(sample.n)[..., None]))
-        return (up - down) / (2 * h), -hessian / h[..., None] / h[..., None, :], change
 
     def _summit(self, sample: Sample, theta: Point, names: Sequence[str]) -> tuple[Array, ...]:
         """Return (score, inverse curvature, whether ℓ is a downward parabola near θ)."""
+        sample = self._shortened(sample, theta)
         score, narrow, h = self._differentiate(sample, theta, names)
         covariance, definite = inverse(narrow)
         frame = None
         if np.any(abs(covariance * narrow) > 30):
             # On a narrow ridge the inverse magnifies every error, so step along and across it.
-            frame = _ridge_axes(narrow * h[..., :, None] * h[..., None, :])
+            frame = ridge_axes(narrow * h[..., :, None] * h[..., None, :])
             frame = frame * h[..., :, None] / h[..., None, :]
-            narrow = self._differences(sample, theta, names, h, frame)[1]
+            narrow = differences(self, sample, theta, names, h, frame)[1]
             covariance, definite = inverse(narrow)
             covariance = frame @ covariance @ frame.mT
         # The curvature at a kink depends on the step.
         ratio = np.diagonal(
-            self._differences(sample, theta, names, 4 * h, frame)[1] / narrow, 0, -2, -1
+            differences(self, sample, theta, names, 4 * h, frame)[1] / narrow, 0, -2, -1
         )
         return score, covariance, (abs(ratio - 1) < 0.05).all(-1) & definite
 
@@ -141,11 +146,11 @@ class Numeric(Model):
         common = Sample(sample.x, counts * (counts > counts.max(-1, keepdims=True) / 100))
         h = self._differentiate(common, theta, self.free)[2][..., None, :]
         columns = tuple(value[..., None] for value in theta)
-        return self._differences(Sample(sample.x[..., None]), columns, self.free, h)[0]
+        return differences(self, Sample(sample.x[..., None]), columns, self.free, h)[0]
 
-    def _score_variance(self, table: Array) -> Array:
+    def _score_variance(self, table: Array, law: Sample | None = None) -> Array:
         """Return I₁ for each row of parameters: NaN if the score does not have mean zero there."""
-        law = population(self, tuple(table.T), nodes=241)
+        law = law or population(self, tuple(table.T), nodes=241)
         scores = self._scores(law, tuple(table.T))
         scores = np.moveaxis(np.where(np.isfinite(scores), scores, 0), -1, 0)
         square = law.mean(scores[:, None] * scores).T
@@ -211,12 +216,6 @@ class Numeric(Model):
                 "higher elsewhere. Fixing a parameter makes the search more reliable."
             )
         return cautions
-
-
-def _ridge_axes(curvature: Array) -> Array:
-    """Return the principal axes as columns, each stretched to bend as much as the steepest."""
-    values, vectors = np.linalg.eigh(np.where(np.isfinite(curvature), curvature, 0))
-    return vectors * np.sqrt(abs(values[..., -1:] / values))[..., None, :]
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import betaln, digamma, zeta
+from scipy.special import betaln, digamma, logit, zeta
 
 from ..solvers import ascent, root
 from .base import Model
@@ -83,19 +83,41 @@ def _gamma(sample: Sample, loc: Any, a: Any = None, scale: Any = None) -> Point:
     return a, loc, scale
 
 
-def _rayleigh(sample: Sample, loc: Any = None) -> Point:
+def _erlang(sample: Sample, loc: Any, a: Any = None, scale: Any = None) -> Point:
+    if a is None:
+        a = np.maximum(_gamma(sample, loc, None, scale)[0], np.nextafter(1, 2))
+    return a, loc, sample.less(loc).mean() / a if scale is None else scale
+
+
+def _chi(power: int, sample: Sample, loc: Any, df: Any = None, scale: Any = None) -> Point:
+    """Return the MLE where ((X − loc) / scale)^power is χ²."""
+    powers = Sample(sample.less(loc).x ** power, sample.counts)
+    a, beta = None if df is None else df / 2, None if scale is None else 2 * scale**power
+    a, beta = _built_in(Gamma(), powers, a, beta)
+    return 2 * a, loc, (beta / 2) ** (1 / power) if scale is None else scale
+
+
+def _nakagami(sample: Sample, loc: Any, nu: Any = None) -> Point:
+    df, _, scale = _chi(2, sample, loc, None if nu is None else 2 * nu)
+    return df / 2, loc, scale * np.sqrt(df)
+
+
+def _rayleigh(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
     if loc is None:  # search along the logarithm of its distance below the least value
         least, (mean, variance) = sample.ends()[0], sample.moments()
-        above, start = sample.less(least), np.sqrt(variance) / 4
+        above, start = sample.less(least), (np.sqrt(variance) if scale is None else scale) / 4
+        start, least, mean, variance = np.broadcast_arrays(start, least, mean, variance)
 
         def score(u: Array, rows: Any) -> Array:
             part, gap = above.take(rows), start[rows] * np.exp(u)
             centre = mean[rows] - least[rows] + gap
             inverse = part.total(lambda x, gap: 1 / (x + gap), gap) / part.n
-            return np.log(inverse * (centre + variance[rows] / centre) / 2)
+            square = (centre**2 + variance[rows]) / 2 if scale is None else (4 * start[rows]) ** 2
+            return np.log(inverse * square / centre)
 
         loc = least - start * np.exp(root(score, 0 / start, scale=5))
-    return np.where(loc < sample.ends()[0], loc, np.nan), _norm(sample, loc)[1] / np.sqrt(2)
+    scale = _norm(sample, loc)[1] / np.sqrt(2) if scale is None else scale
+    return np.where(loc < sample.ends()[0], loc, np.nan), scale
 
 
 def _on_logs(solve: Callable[..., Point], sample: Sample, loc: Any, scale: Any, spread: Any) -> Any:
@@ -110,16 +132,24 @@ def _lognorm(sample: Sample, loc: Any, s: Any = None, scale: Any = None) -> Poin
     return s, loc, scale
 
 
-def _weibull_min(sample: Sample, loc: Any, c: Any = None, scale: Any = None) -> Point:
-    scale, spread = _on_logs(_gumbel_l, sample, loc, scale, None if c is None else 1 / c)
+def _by_power(
+    solve: Callable[..., Point], sample: Sample, loc: Any, c: Any = None, scale: Any = None
+) -> Point:
+    """Return the MLE where c ln((X − loc) / scale) has the standard law that `solve` fits."""
+    scale, spread = _on_logs(solve, sample, loc, scale, None if c is None else 1 / c)
     return 1 / spread if c is None else c, loc, scale
 
 
 def _power(end: int, sample: Sample, loc: Any, shape: Any, scale: Any) -> Point:
     """Return the MLE of a power law that stops at the least (0) or the greatest (1) value."""
-    scale = sample.ends()[end] - loc if scale is None else scale
-    rate = 1 / _on_logs(_laplace, sample, loc, scale, None)[1]
-    return rate if shape is None else shape, loc, scale
+    edge = sample.ends()[end]
+    if loc is None:  # rounding must not leave that value outside
+        loc = edge - scale
+        loc = np.where(edge - loc == scale, loc, np.nextafter(loc, np.inf if end else -np.inf))
+    scale = edge - loc if scale is None else scale
+    if shape is None:
+        shape = 1 / abs(sample.mean(np.log(sample.less(loc).x / scale[..., None])))
+    return shape, loc, scale
 
 
 def _pareto(sample: Sample, loc: Any, b: Any = None, scale: Any = None) -> Point:
@@ -127,15 +157,37 @@ def _pareto(sample: Sample, loc: Any, b: Any = None, scale: Any = None) -> Point
 
 
 def _powerlaw(sample: Sample, loc: Any, a: Any = None, scale: Any = None) -> Point:
-    return _power(1, sample, loc, a, scale)
+    a, found, scale = _power(1, sample, loc, a, scale)
+    # Below a = 1 the likelihood rises with a free loc, all the way to a spike.
+    peaked = (loc is not None) | (a >= 1) & (found < sample.ends()[0])
+    return a, np.where(peaked, found, np.nan), scale
 
 
-def _invgauss(sample: Sample, loc: Any) -> Point:
+def _truncpareto(sample: Sample, loc: Any, b: Any = None, scale: Any = None) -> Point:
+    least, most = sample.ends()
+    scale = least - loc if scale is None else scale
+    c = np.where(least - loc >= scale, (most - loc) / scale, np.nan)
+    if b is None:  # on the log scale this is an Exponential, with rate t, cut off at 1
+        mean = sample.mean(np.log(sample.less(loc).x / scale[..., None])) / np.log(c)
+
+        def score(t: Array, rows: Any) -> Array:
+            expected = np.where(abs(t) < 1e-3, 1 / 2 - t / 12, 1 / t - 1 / np.expm1(t))
+            return logit(expected) - logit(mean[rows])
+
+        start = (1 / mean - 1 / (1 - mean)) * (1 + 2 * mean * (1 - mean))
+        b = root(score, start, scale=3 + abs(start)) / np.log(c)
+        b = np.where(b == 0, 1e-12, b)  # SciPy leaves out b = 0
+    return b, c, loc, scale
+
+
+def _invgauss(sample: Sample, loc: Any, scale: Any = None) -> Point:
     sample = sample.less(loc)
     mean = sample.mean()
-    ratio = sample.x / mean[:, None]
-    mu = sample.mean((ratio - 1) ** 2 / ratio)
-    return np.where(np.equal(*sample.ends()), np.nan, mu), loc, mean / mu
+    if scale is not None:
+        return mean / scale, loc, scale
+    excess = sample.x - mean[:, None]
+    mu = sample.mean(excess * excess / sample.x) / mean
+    return np.where(mu > 1e-28, mu, np.nan), loc, mean / mu  # equal values leave only rounding
 
 
 def _beta(sample: Sample, loc: Any, scale: Any) -> Point:
@@ -160,7 +212,11 @@ def _beta(sample: Sample, loc: Any, scale: Any) -> Point:
 ESTIMATORS: dict[str, Callable[..., Point]] = {
     "beta": _beta,
     "cauchy": _cauchy,
+    "chi": partial(_chi, 2),
+    "chi2": partial(_chi, 1),
+    "erlang": _erlang,
     "expon": partial(_half, _laplace),
+    "fisk": partial(_by_power, _logistic),
     "gamma": _gamma,
     "gumbel_l": _gumbel_l,
     "gumbel_r": _gumbel_r,
@@ -168,13 +224,20 @@ ESTIMATORS: dict[str, Callable[..., Point]] = {
     "halflogistic": partial(_half, _logistic),
     "halfnorm": partial(_half, _norm),
     "invgauss": _invgauss,
+    "invweibull": partial(_by_power, _gumbel_r),
     "laplace": _laplace,
     "logistic": _logistic,
+    "loglaplace": partial(_by_power, _laplace),
     "lognorm": _lognorm,
+    "nakagami": _nakagami,
     "norm": _norm,
     "pareto": _pareto,
     "powerlaw": _powerlaw,
     "rayleigh": _rayleigh,
+    "truncpareto": _truncpareto,
     "uniform": _uniform,
-    "weibull_min": _weibull_min,
+    "weibull_min": partial(_by_power, _gumbel_l),
 }
+# With loc free, these have a smooth profile likelihood, which is quicker to search than all of θ.
+THRESHOLDS = {"chi", "chi2", "fisk", "gamma", "invweibull", "lognorm", "nakagami"}
+THRESHOLDS |= {"invgauss", "pareto", "powerlaw", "weibull_min"}

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.random import Generator
 
 from ..errors import ParameterError
+from .anchored import charts
 from .base import Model
+from .guesses import sketch
 from .numeric import Numeric
 from .sample import Sample
-from .scipy_estimators import ESTIMATORS
-from .search import sketch
+from .scipy_estimators import ESTIMATORS, THRESHOLDS
 from .space import POSITIVE, REAL, Array, Point, Range, Values, quiet, stack
+from .threshold import threshold
 
 
 def from_scipy(family: Any, /, **fixed: float) -> Model:
@@ -101,25 +103,32 @@ class SciPyModel(Numeric):
         return "_ppf" in vars(type(self._family))
 
     def _log_density(self, x: Array, *theta: Array) -> Array:
-        if self._direct and (values := self._unchecked(x, *theta)) is not None:
-            return values
+        if self._direct:
+            return self._by_formula(x, *theta)
         return (self._family.logpmf if self.discrete else self._family.logpdf)(x, *theta)
 
-    def _unchecked(self, x: Array, *theta: Array) -> Array | None:
-        """Return ln f from the family's bare formula, or None if it needs SciPy's slow checks."""
+    def _by_formula(self, x: Array, *theta: Array) -> Array:
+        """Return ln f from the family's bare formula, without SciPy's slow sorting of cases."""
         *shapes, loc, scale = theta
-        z, (low, high) = (x - loc) / scale, self._family._get_support(*shapes)
-        if np.all(self._family._argcheck(*shapes) & (scale > 0)) and ((low < z) & (z < high)).all():
-            return self._family._logpdf(z, *shapes) - np.log(scale)
-        return None
+        z, family = (x - loc) / scale, self._family
+        valid = family._argcheck(*shapes) & (scale > 0)
+        inside = family._support_mask(z, *shapes)
+        if valid.all() and inside.all():
+            return family._logpdf(z, *shapes) - np.log(scale)
+        # The formula may not be safe outside its domain, so it is given harmless values there.
+        shapes = [np.where(valid, *pair) for pair in zip(shapes, self._example, strict=False)]
+        low, high = family._get_support(*shapes)
+        margin = np.minimum(1, (high - low) / 2)
+        harmless = np.clip(0, low + margin, high - margin)
+        values = family._logpdf(np.where(valid & inside, z, harmless), *shapes) - np.log(scale)
+        return np.where(valid & ~np.isnan(z), np.where(inside, values, -np.inf), np.nan)
 
     def _formula_broadcasts(self) -> bool:
-        """Return whether `_unchecked` agrees with SciPy's public function on a batch."""
+        """Return whether `_by_formula` agrees with SciPy's public function on a batch."""
         theta = [np.full((2, 1), value) for value in self._example]
         try:
             x = self._family.ppf([0.2, 0.5, 0.9], *theta)
-            values = self._unchecked(x, *theta)
-            return values is not None and np.array_equal(values, self._family.logpdf(x, *theta))
+            return np.array_equal(self._by_formula(x, *theta), self._family.logpdf(x, *theta))
         except (AttributeError, IndexError, TypeError, ValueError):
             return False
 
@@ -149,29 +158,44 @@ class SciPyModel(Numeric):
         given = {name: np.asarray(value) for name, value in {**self.fixed, **held}.items()}
         if self._estimator is None or not self._needs_no_search(reduced, given):
             return super()._maximise(reduced, near, **held)
-        return tuple(stack(self._estimator(reduced, **given)).T)
+        return tuple(stack(self._estimator(reduced, **{"loc": None} | given)).T)
+
+    def _search(self, sample: Sample, held: dict[str, Any], near: Point | None) -> Point:
+        # A held scale makes the profile's peak too narrow for a scan to be sure of it.
+        smooth = self._name in THRESHOLDS and not held.keys() & {"loc", "scale"}
+        if self._estimator and smooth and held.keys() <= _arguments(self._estimator)[1]:
+            return threshold(self, self._estimator, sample, held)
+        return super()._search(sample, held, near)
 
     def _needs_no_search(self, sample: Sample, held: dict[str, Any]) -> bool:
         if self._estimator is None or len(held) == len(self.parameters):
             return False
         required, allowed = _arguments(self._estimator)
+        if self._name in ("pareto", "powerlaw") and "scale" in held and "loc" not in held:
+            return True
         # An estimator that requires loc takes it that every value lies above it.
         return required <= held.keys() <= allowed and (
             not required or bool(np.all(sample.x > np.asarray(held["loc"])[..., None]))
         )
 
-    def _hint(self, reduced: Sample) -> Point | None:
+    def _charts(self, names: list[str]) -> tuple[list, Any]:
+        return charts(self, names)
+
+    def _first_opinions(self) -> list[Point]:
+        return super()._first_opinions() if self.discrete else []
+
+    def _second_opinions(self, sample: Sample) -> list[Point]:
         """Return SciPy's own fit, so that the search ends at least as high."""
-        if self.discrete or self._needs_no_search(reduced, self.fixed):
-            return None
+        if self.discrete:
+            return []
         # SciPy's result can depend on the order of the data, so it gets them as they came.
-        x = reduced.x if reduced.counts is None and reduced.n <= 2000 else sketch(reduced, 2000)
+        x = sample.x if sample.counts is None and sample.n <= 2000 else sketch(sample, 2000)
         held = {f"f{name}": value for name, value in self.fixed.items()}
         with warnings.catch_warnings(action="ignore"):
             try:
-                return self._family.fit(x[0], **held)
+                return [self._family.fit(x[0], **held)]
             except (ArithmeticError, RuntimeError, ValueError):
-                return None
+                return [self._point(self.example)]
 
 
 @cache

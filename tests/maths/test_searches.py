@@ -19,11 +19,12 @@ def scipy_height(family, x, **fixed):
         return family.logpdf(x, *family.fit(x, **{f"f{k}": v for k, v in fixed.items()})).sum()
 
 
+@pytest.mark.filterwarnings("ignore:The shape parameter of the erlang")
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_each_estimator_reaches_scipys_maximum_with_any_parameters_held(name):
     family, counts = getattr(stats, name), np.arange(14) % 3
     names = lk.from_scipy(family).parameters
-    truth = dict(zip(names, [1.7] * (len(names) - 2) + [-1.0, 3.0], strict=True))
+    truth = dict(zip(names, [*[1.7, 2.4][: len(names) - 2], -1.0, 3.0], strict=True))
     x = family.rvs(**truth, size=14, random_state=np.random.default_rng(3))
     for held in (held for k in range(len(names)) for held in combinations(names, k)):
         if len(names) > 2 and not ("loc" in held and (name != "beta" or "scale" in held)):
