@@ -2,6 +2,8 @@
 
 import numpy as np
 from matplotlib import patheffects
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
 from matplotlib.patches import Circle, Rectangle
 
 X = np.linspace(1, 2, 20)
@@ -47,8 +49,38 @@ def with_colour_bar(ax, n=2):
 
 
 def with_twin(ax, n=2):
-    ax.plot(X, X)
-    ax.twinx().plot(X, X**n)
+    ax.plot(X, X, label="line")
+    ax.legend()
+    if n != 3:
+        twin = ax.twinx()
+        twin.plot(X * n, X**n, "r", label="power")
+        twin.set_ylabel("power")
+        twin.tick_params(colors="red")
+        twin.legend()
+
+
+def with_levels(ax, n=2):
+    levels = ax.contourf(np.outer(X, X) ** n, extend="max" if n > 2 else "neither")
+    if n != 3:
+        ax.figure.colorbar(levels, label=f"power {n}")
+
+
+def with_bar_beneath(ax, n=2):
+    ax.figure.colorbar(ax.contourf(np.outer(X, X) ** n), orientation="horizontal")
+
+
+def only_a_bar(ax, n=2):
+    ax.figure.colorbar(ScalarMappable(Normalize(0, n)), cax=ax)
+
+
+def with_inset(ax, n=2):
+    ax.inset_axes((0.1, 0.5, 0.3, 0.3)).plot(X, X**n)
+
+
+def in_three_dimensions(ax, n=2):
+    figure = ax.figure
+    ax.remove()
+    figure.add_subplot(projection="3d").plot_surface(*np.meshgrid(X, X), np.outer(X, X) ** n)
 
 
 def with_categories(ax, n=2):
@@ -166,5 +198,7 @@ def cut_out(ax, n=2):
 
 OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
 OUTLINED += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
-IN_PIXELS = [with_colour_bar, with_twin, long_labels, slanted_labels]
+OUTLINED += [with_twin, with_levels]
+IN_PIXELS = [with_colour_bar, with_bar_beneath, with_inset, in_three_dimensions]
+IN_PIXELS += [only_a_bar, long_labels, slanted_labels]
 IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]

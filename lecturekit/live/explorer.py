@@ -91,7 +91,7 @@ class Explorer(Live):
         canvas, self._canvas = self._canvas, None  # one left half drawn by an error is not kept
         with course_style():
             # A menu may switch to quite another drawing, so it starts from new axes.
-            if canvas is None or not canvas.reusable or menus != self._menus:
+            if canvas is None or not canvas.board.reusable or menus != self._menus:
                 canvas = Canvas(self._panels)
             result = self._draw(canvas, values)
         self._canvas, self._menus = canvas, menus
@@ -109,7 +109,7 @@ class Explorer(Live):
         with course_style():
             canvas = Canvas(self._panels)
             self._draw(canvas, self.values)
-            canvas.figure.savefig(path, format=format, dpi=300)
+            canvas.board.savefig(path, format=format, dpi=300)
 
     def close(self) -> None:
         """Release the widgets and the kept images."""
@@ -120,7 +120,7 @@ class Explorer(Live):
     def _draw(self, canvas: Canvas, values: Mapping[str, Any]) -> Any:
         # The same random numbers at every setting make the picture morph and not jitter.
         extra = {"rng": np.random.default_rng(self.seed)} if self.random else {}
-        return canvas.draw(lambda *axes: self.function(*axes, **values, **extra))
+        return canvas.board.redraw(lambda *axes: self.function(*axes, **values, **extra))
 
     def _stored(self) -> dict[str, Any]:
         return self.frame().stored()

@@ -27,7 +27,7 @@ class Frame:
     @property
     def axes(self) -> list[Axes]:
         """The panels, from left to right."""
-        return list(self.canvas.panels)
+        return list(self.canvas.board.panels)
 
     @cached_property
     def image(self) -> Image.Image:

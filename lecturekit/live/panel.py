@@ -28,7 +28,7 @@ class Panel(QuickLimits):
         self.titles = [child for child in self.get_children() if isinstance(child, Text)]
         self.legend_key: Hashable = None
         self.legend_rows = 0
-        self.legend_follows_data = False
+        self.legend_beneath = self.legend_follows_data = False
         self._kept_legend: tuple[Hashable, Legend | None] = (None, None)
 
     def contents(self) -> list[Any]:
@@ -94,7 +94,7 @@ class Panel(QuickLimits):
             return super().legend(*args, **kwargs)
         handles, labels = self.get_legend_handles_labels()
         key = (tuple(labels), tuple(map(_look, handles)), repr(kwargs))
-        if not {"loc", "bbox_to_anchor", "title"} & kwargs.keys():
+        if self.legend_beneath and not {"loc", "bbox_to_anchor", "title"} & kwargs.keys():
             columns = kwargs.pop("ncol", None) or kwargs.pop("ncols", None) or self._columns(labels)
             self.legend_rows = math.ceil(len(labels) / columns)
             drop = ScaledTranslation(0, -BELOW_LABEL, self.figure.dpi_scale_trans)

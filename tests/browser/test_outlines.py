@@ -29,7 +29,7 @@ def painted(page, explorer):
 
 
 def drawn_whole(explorer, outlined):
-    canvas = explorer.frame().axes[0].figure.canvas
+    canvas = explorer.frame().canvas.board.canvas
     # Hinting bends letters to fit the pixels, and outlines have none to fit.
     with course_style(), rc_context({"text.hinting": "no_hinting"} if outlined else {}):
         canvas.draw()

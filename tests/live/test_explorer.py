@@ -21,6 +21,8 @@ from sketches import (
     markers,
     slanted_labels,
     titled,
+    with_levels,
+    with_twin,
 )
 
 import lecturekit as lk
@@ -37,14 +39,14 @@ def test_a_frame_depends_only_on_its_settings_and_matches_a_full_redraw(draw):
         quick = np.array(frame.image, dtype=int)[..., :3]
         fresh = lk.explorer(n=[n])(lambda ax, n: draw(ax, n)).frame()
         assert np.array_equal(quick, np.array(fresh.image)[..., :3]), n
-        canvas = frame.axes[0].figure.canvas
+        canvas = frame.canvas.board.canvas
         with course_style():
             canvas.draw()
         # The two differ only where a line crosses the frame, which is drawn beneath it here.
         assert np.mean(np.abs(quick - np.array(canvas.buffer_rgba())[..., :3]) > 40) < 2e-3
 
 
-@pytest.mark.parametrize("draw", [headed, long_labels, slanted_labels])
+@pytest.mark.parametrize("draw", [headed, long_labels, slanted_labels, with_twin, with_levels])
 def test_no_label_runs_off_the_picture(draw):
     ink = np.array(lk.explorer(n=(1, 6))(draw).frame(n=4).image.convert("L")) < 200
     assert ink.any() and not ink[[0, -1]].any() and not ink[:, [0, -1]].any()
