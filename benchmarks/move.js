@@ -9,7 +9,7 @@ async (slider) => {
   const { range, step } = control.options;
   const last = Math.round((range.max - range.min) / step);
   const start = Math.round((control.get(true) - range.min) / step);
-  const stops = new Set(Array.from({ length: 11 }, (_, k) => Math.round((k * last) / 10)));
+  const stops = new Set(Array.from({ length: 21 }, (_, k) => Math.round((k * last) / 20)));
   stops.delete(start);
 
   // One move's messages must be over before the next, or its picture would be taken for the answer.

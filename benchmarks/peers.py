@@ -13,6 +13,9 @@ def curve(n):
 def estimates(n):
     return np.random.default_rng(1).binomial(n, 0.56, 4000) / n
 
+def heights(n):
+    return np.histogram(estimates(n), 30, (0, 1), density=True)[0]
+
 def fixed_limits(left, right, n=20):
     left.plot(grid, curve(n), label="likelihood")
     left.axvline(0.56, linestyle="--", label="truth")
@@ -49,6 +52,11 @@ def colour_bar(left, right, n=20):
     left.plot(grid, curve(n))
     right.figure.colorbar(right.contourf(np.outer(curve(n), curve(20))[::4, ::4]))
 
+def twin_axes(left, right, n=20):
+    left.plot(grid, curve(n))
+    left.twinx().plot(grid, np.log(curve(n) + 1e-300), color="red")
+    right.boxplot(estimates(n).reshape(-1, 4)[:200])
+
 def under_interact(draw):
     @ipywidgets.interact(n=(1, 500))
     def picture(n=20):
@@ -64,6 +72,7 @@ OWN = (
     "named_bars",
     "coloured_points",
     "colour_bar",
+    "twin_axes",
 )
 READY = {
     "likelihood": "lk.Gamma()",
@@ -74,10 +83,7 @@ READY = {
     "coverage": "lk.Bernoulli()",
 }
 
-CELLS = {
-    **{f"interact, {name}": f"under_interact({name})" for name in OWN},
-    **{name: f"lk.explorer(n=(1, 500))({name})" for name in OWN},
-    **{name: f"lk.explore.{name}({model})" for name, model in READY.items()},
+OTHERS = {
     "one short line, the floor": """
 slider, text = ipywidgets.IntSlider(20, 1, 500), ipywidgets.HTML()
 drawing = '<svg height="9"><path class="line" d="M0 0H{}" stroke="red"/></svg>'
@@ -91,8 +97,6 @@ def panel(kind, x, y, top):
     axes = [bq.Axis(scale=scales["x"]), bq.Axis(scale=scales["y"], orientation="vertical")]
     size = {"width": "408px", "height": "360px"}
     return bq.Figure(marks=[kind(x=x, y=y, scales=scales)], axes=axes, layout=size)
-def heights(n):
-    return np.histogram(estimates(n), 30, (0, 1), density=True)[0]
 centres = (np.arange(30) + 0.5) / 30
 panels = [panel(bq.Lines, grid, curve(20), 1), panel(bq.Bars, centres, heights(20), 20)]
 def update_marks(change):

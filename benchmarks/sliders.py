@@ -4,14 +4,16 @@ import math
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 import nbformat
 import psutil
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Locator, Page, expect
 
 from lecturekit.course.refresh import KERNEL
 from tests import lab
@@ -55,17 +57,23 @@ def close(page: Page) -> None:
     page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = false")
 
 
-def time_peers(page: Page, address: str) -> dict[str, Latency]:
-    """Return the latency of the slowest slider in each of the peers' cells."""
-    lab.open_notebook(page, address)
-    lab.run_all(page)
-    page.locator(".jupyter-matplotlib canvas").first.wait_for(state="attached")
-    page.wait_for_timeout(3000)
-    outputs = page.locator(".jp-OutputArea:has(.widget-slider)").all()
-    times = {
-        name: max(map(latency, output.locator(".widget-slider").all()))
-        for name, output in zip(peers.CELLS, outputs, strict=True)
-    }
+def time_cells(
+    page: Page, folder: str, address: Callable[[str], str], *cells: str
+) -> list[Latency]:
+    """Return the latency of each cell's slowest slider.
+
+    The cells get a kernel to themselves, since importing ipympl takes `interact` off inline plots.
+    """
+    name = f"{uuid.uuid4()}.ipynb"
+    sources = [nbformat.v4.new_code_cell(cell.strip()) for cell in (peers.SET_UP, *cells)]
+    notebook = nbformat.v4.new_notebook(cells=sources, metadata={"kernelspec": KERNEL})
+    nbformat.write(notebook, Path(folder, name))
+    lab.open_notebook(page, address(name))
+    lab.command(page, "notebook:run-all-cells")
+    outputs = page.locator(".jp-OutputArea:has(.widget-slider)")
+    expect(outputs).to_have_count(len(cells))
+    page.wait_for_timeout(2000)
+    times = [max(map(latency, out.locator(".widget-slider").all())) for out in outputs.all()]
     close(page)
     return times
 
@@ -76,21 +84,18 @@ def measure() -> Iterator[Result]:
         lab.jupyterlab(folder) as address,
         lab.chromium(density=2) as page,
     ):
-        cells = [
-            nbformat.v4.new_code_cell(c.strip()) for c in (peers.SET_UP, *peers.CELLS.values())
-        ]
-        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-        nbformat.write(notebook, Path(folder, "peers.ipynb"))
-        times = time_peers(page, address("peers.ipynb"))
-        interact = times["interact, fixed_limits"]
+        timed, peer_times = partial(time_cells, page, folder, address), []
         for kind in peers.OWN:
-            ours, peer = times[kind], times[f"interact, {kind}"]
+            ours, peer = timed(f"lk.explorer(n=(1, 500))({kind})", f"under_interact({kind})")
+            peer_times.append(peer)
             yield Result(f"Your own explorer, {kind}: interact", ours.loaded, peer.loaded, 4, 6)
             yield Result(f"(Your own explorer, {kind}, until painted)", ours.painted, peer.painted)
+        interact = Latency(*map(median, zip(*peer_times, strict=True)))
         for name, model in peers.READY.items():
-            yield Result(f"explore.{name}({model})", times[name].loaded, interact.loaded, goal=4)
-        for name in ("ipympl", "bqplot", "one short line, the floor"):
-            yield Result(f"({name}: interact)", times[name].loaded, interact.loaded)
+            call = f"lk.explore.{name}({model})"
+            yield Result(f"{call}: interact", timed(call)[0].loaded, interact.loaded, goal=4)
+        for name, cell in peers.OTHERS.items():
+            yield Result(f"({name}: interact)", timed(cell)[0].loaded, interact.loaded)
 
         every = []
         for lesson in LESSONS:
