@@ -13,6 +13,8 @@ from .canvas import Canvas
 from .frame import Frame, encode
 from .outlines import NeedsPixels
 
+_OPAQUE = 'style="background: white"'
+
 
 class Screen:
     """The widget that shows an explorer's frames."""
@@ -33,13 +35,22 @@ class Screen:
                 scenery, rest = canvas.traces()
         except NeedsPixels:
             jpeg = encode(frame.image, "jpeg", quality=90, subsampling=0)
-            address = f"data:image/jpeg;base64,{jpeg}"
-        else:
-            self._settle(canvas, scenery)
-            moving = [trace for trace in scenery if trace not in self._settled]
-            address = canvas.outlines.address(moving + rest)
-        size = f'decoding="sync" height="{canvas.size[1] // 2}"'
-        self.front.value = frame.picture_html(address, size) + frame.readout_html()
+            self._show_in_front(frame, f"data:image/jpeg;base64,{jpeg}")
+            return
+        address = canvas.outlines.address
+        new = canvas is not self._canvas
+        settled = scenery if new else [trace for trace in self._settled if trace in scenery]
+        if not new and settled == self._settled:
+            moving = [trace for trace in scenery if trace not in settled]
+            self._show_in_front(frame, address(moving + rest))
+            return
+        # The whole picture hides the back sheet while that changes, or an axis would blink.
+        self._show_in_front(frame, address(scenery + rest), _OPAQUE)
+        self._canvas, self._settled = canvas, settled
+        self.back.value = (
+            f'<img class="lk-scenery" alt="" width="{canvas.size[0] // 2}" {_OPAQUE} '
+            f'src="{address(settled)}">'
+        )
 
     def show_error(self, error: Exception) -> None:
         """Say what went wrong, in place of the picture."""
@@ -47,13 +58,6 @@ class Screen:
         self._canvas, self.back.value = None, ""
         self.front.value = f'<p class="lk-error" role="alert">No picture here. {message}</p>'
 
-    def _settle(self, canvas: Canvas, scenery: list[str]) -> None:
-        """Leave on the back sheet the scenery that every frame on this canvas has had."""
-        new = canvas is not self._canvas
-        settled = scenery if new else [trace for trace in self._settled if trace in scenery]
-        if new or settled != self._settled:
-            self._canvas, self._settled = canvas, settled
-            self.back.value = (
-                f'<img class="lk-scenery" alt="" width="{canvas.size[0] // 2}" '
-                f'style="background: white" src="{canvas.outlines.address(settled)}">'
-            )
+    def _show_in_front(self, frame: Frame, address: str, style: str = "") -> None:
+        extra = f'decoding="sync" height="{frame.canvas.size[1] // 2}" {style}'
+        self.front.value = frame.picture_html(address, extra) + frame.readout_html()

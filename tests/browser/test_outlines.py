@@ -48,7 +48,7 @@ def differing_pixels(one, other):
 def test_the_live_picture_matches_matplotlibs(page, draw):
     explorer = lk.explorer(n=(1, 6))(draw)
     assert explorer.widget
-    for n in (5, 2):
+    for n in (5, 2, 4):
         explorer.inputs["n"].value = n
         outlined = "image/svg" in explorer.screen.front.value
         assert outlined == (draw in OUTLINED)
