@@ -16,6 +16,8 @@ MOVES = np.array([move for move in product((-1, 0, 1), (-1.001, 0, 1.001)) if an
 RIDGED = {"beta", "betaprime", "burr", "burr12", "exponweib", "f", "fatiguelife"}
 RIDGED |= {"gengamma", "genlogistic", "invgamma", "johnsonsb", "johnsonsu", "loggamma", "lomax"}
 RIDGED |= {"loglaplace", "mielke", "weibull_max"}
+# These do too, but have slow quantiles. Their one shape is roughly their centre, which serves.
+CENTRED = {"foldnorm", "rice"}
 # The shapes that cut these off below and above.
 TRUNCATED = dict.fromkeys(("loguniform", "reciprocal", "truncnorm", "truncweibull_min"), ("a", "b"))
 TRUNCATED |= {"truncexpon": ("", "b"), "truncpareto": ("", "c")}
@@ -87,7 +89,7 @@ class Anchored(Numeric):
             first = ends[int(self._levels[0])]
             second = ends[1] if self._levels[1] == 1 else first + 1
         else:
-            return 0, 1
+            return shapes[0] if family.name in CENTRED else 0, 1
         if "loc" not in self.free:
             return 0, abs(first)
         return first, abs(second - first) if "scale" in self.free else 1
@@ -127,5 +129,6 @@ def charts(model: Any, names: list[str]) -> tuple[list[Anchored], Anchored | Non
     cliffs = [end for end in cliffs if end not in cuts and moving and (ends[end] or "loc" in names)]
     choices = [(0, 1)] * (len(cliffs) == moving == 2) + [(end, 0.5) for end in cliffs]
     pinned = [Anchored(model, names, p, cuts) for p in choices + [(0.5, 0.5)] * bool(cuts)]
-    ridged = model._name in RIDGED and 0 < moving < len(names)
+    ridged = model._name in RIDGED | (CENTRED if "loc" in names else set())
+    ridged &= 0 < moving < len(names)
     return pinned, Anchored(model, names, (0.75, 0.25), {}) if ridged else None

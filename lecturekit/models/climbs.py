@@ -35,7 +35,9 @@ def newton(model: "Numeric", sample: Sample, table: Array, names: list[str], ste
         score, curvature, h = model._differentiate(part, tuple(here.T), names, usual * shares[rows])
         shares[rows] = h / usual
         if len(history) > 8 and len(history) % 4 == 1:  # a NaN ends that row's climb
-            score[(history[-1] - history[-5])[rows] < 1e-6] = np.nan
+            # Small gains are final where a parameter has ceased to matter, but not at a kink.
+            idle = shares[rows].max(1) > 30
+            score[idle & ((history[-1] - history[-5])[rows] < 1e-6)] = np.nan
             score[spiked(model, part, here)] = np.nan
         return score, curvature
 

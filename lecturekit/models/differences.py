@@ -1,6 +1,7 @@
 """Derivatives of a log-likelihood from its values alone."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -18,10 +19,8 @@ def differences(
 
     They are taken along the parameters' own axes, or along the columns of `frame`.
     """
-    k, pairs = len(names), list(combinations(range(len(names)), 2))
-    axes = np.eye(k)
-    corner = np.reshape([axes[i] + axes[j] for i, j in pairs], (-1, k))
-    stencil = np.concatenate([np.zeros((1, k)), axes, -axes, corner, -corner])
+    k = len(names)
+    pairs, axes, stencil = _stencil(k)
     # Every point of the stencil goes to the density in one call, along a new first axis.
     depth = max(h.ndim, sample.x.ndim) - 1
     stencil = stencil.reshape(-1, *[1] * depth, k) * h
@@ -35,13 +34,10 @@ def differences(
         rise = values[1:] - values[0]
         return [rise, rise * rise]
 
-    totals = np.moveaxis(sample.total(rises, *moved.values()), 0, -2)
-    rise, square = totals[..., 0], totals[..., 1]
-    up, down, sizes = (
-        rise[..., :k],
-        rise[..., k : 2 * k],
-        square[..., :k] + square[..., k : 2 * k],
-    )
+    totals = sample.total(rises, *moved.values())
+    rise, square = totals.transpose(-1, *range(1, totals.ndim - 1), 0)
+    up, down = rise[..., :k], rise[..., k : 2 * k]
+    sizes = square[..., :k] + square[..., k : 2 * k]
     bend = up + down
     hessian = bend[..., None] * axes
     for place, (i, j) in enumerate(pairs, 2 * k):
@@ -49,6 +45,14 @@ def differences(
         hessian[..., i, j] = hessian[..., j, i] = (both - bend[..., i] - bend[..., j]) / 2
     change = np.sqrt(sizes / (2 * np.asarray(sample.n)[..., None]))
     return (up - down) / (2 * h), -hessian / h[..., None] / h[..., None, :], change
+
+
+@cache
+def _stencil(k: int) -> tuple[list[tuple[int, int]], Array, Array]:
+    """Return the pairs of k parameters, their axes, and the moves that give every derivative."""
+    pairs, axes = list(combinations(range(k), 2)), np.eye(k)
+    corner = np.reshape([axes[i] + axes[j] for i, j in pairs], (-1, k))
+    return pairs, axes, np.concatenate([np.zeros((1, k)), axes, -axes, corner, -corner])
 
 
 def ridge_axes(curvature: Array) -> Array:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import betaln, digamma, logit, zeta
+from scipy.special import betaln, digamma, logit
 
 from ..solvers import ascent, root
 from .base import Model
@@ -199,7 +199,11 @@ def _beta(sample: Sample, loc: Any, scale: Any) -> Point:
 
     def derivatives(shapes: Array, rows: Array) -> tuple[Array, Array]:
         both = shapes.sum(1, keepdims=True)
-        curvature = zeta(2, shapes)[..., None] * np.eye(2) - zeta(2, both)[..., None]
+        # A difference is many times quicker than ψ′ itself, and only steers the climb.
+        own, shared = (
+            (digamma(1.0001 * a) - digamma(0.9999 * a)) / (2e-4 * a) for a in (shapes, both)
+        )
+        curvature = own[..., None] * np.eye(2) - shared[..., None]
         return logs[rows] - digamma(shapes) + digamma(both), curvature
 
     mean, variance = sample.moments()

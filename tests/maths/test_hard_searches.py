@@ -73,6 +73,7 @@ def test_truncation_points_go_to_the_extreme_values():
         ("pareto", {}, stats.expon, np.linspace(1, 2, 30) ** 2),
         ("lomax", {"loc": 0}, stats.expon, np.linspace(0.1, 2, 30)),
         ("burr12", {"loc": 0}, stats.weibull_min, np.linspace(0.1, 2, 30)),
+        ("rice", {}, stats.norm, -stats.gamma.ppf(np.linspace(0.02, 0.98, 30), 9)),
         ("t", {}, stats.norm, np.linspace(0.1, 2, 30)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -140,3 +141,11 @@ def test_the_density_is_scipys_outside_the_support_and_the_parameter_space(name)
     theta = *shapes, np.zeros(()), np.array(2.0)
     with np.errstate(all="ignore"):
         assert model._log_density(x, *theta) == approx(family.logpdf(x, *theta), nan_ok=True)
+
+
+@pytest.mark.parametrize("shape", [0.05, 3, 1e6])
+def test_beta_shapes_solve_the_score_equations(shape):
+    x = np.random.default_rng(9).beta(shape, 2 + shape, 40)
+    a, b = lk.from_scipy(stats.beta, loc=0, scale=1).mle(x)
+    expected = special.digamma([a, b]) - special.digamma(a + b)
+    assert [np.log(x).mean(), np.log1p(-x).mean()] == approx(expected, abs=1e-10)
