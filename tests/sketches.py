@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib import patheffects
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
-from matplotlib.patches import Circle, Rectangle
+from matplotlib.patches import Circle, Ellipse, Rectangle
 
 X = np.linspace(1, 2, 20)
 
@@ -100,6 +100,26 @@ def headed(ax, n=2):
 
 def long_labels(ax, n=2):
     ax.barh(["mean", "the median of the sample"], [1, n])
+
+
+def wide_numbers(ax, n=2):
+    ax.plot(X, -X * 10.0**-n)
+    ax.set_ylabel("small")
+    ax.twinx().plot(X, -X * 10.0**n)
+    ax.figure.axes[1].set_ylabel("large")
+
+
+def two_twins(ax, n=2):
+    ax.twinx().plot(X, X**n)
+    ax.twinx().spines["right"].set_position(("axes", 1.15))
+
+
+def arcs(ax, n=2):
+    rng = np.random.default_rng(n)
+    for x, y, width, height in rng.uniform(-1, 3, (15, 4)):
+        ax.add_patch(Ellipse((x, y), width, height, angle=50 * x, fill=False, linewidth=3))
+    ax.add_patch(Rectangle((-5, 0.5), 5.5, 9, fill=False, linewidth=5))
+    ax.set(xlim=(0, 1), ylim=(0, 1))
 
 
 def slanted_labels(ax, n=2):
@@ -198,7 +218,7 @@ def cut_out(ax, n=2):
 
 OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
 OUTLINED += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
-OUTLINED += [with_twin, with_levels]
+OUTLINED += [with_twin, with_levels, long_labels, wide_numbers, arcs]
 IN_PIXELS = [with_colour_bar, with_bar_beneath, with_inset, in_three_dimensions]
-IN_PIXELS += [only_a_bar, long_labels, slanted_labels]
+IN_PIXELS += [only_a_bar, two_twins, slanted_labels]
 IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]

@@ -144,8 +144,7 @@ class Outlines(RendererBase):
         raise NeedsPixels
 
     # matplotlib asks for the first of these before it spends time on resampling an image.
-    option_scale_image = draw_image = draw_gouraud_triangles = _refuse
-    start_filter = start_rasterizing = _refuse
+    option_scale_image = draw_image = draw_gouraud_triangles = start_filter = _refuse
 
     def points_to_pixels(self, points: Any) -> Any:
         return points * self.dpi / 72

@@ -30,6 +30,7 @@ class Panel(QuickLimits):
         self.legend_rows = 0
         self.legend_beneath = self.legend_follows_data = False
         self._kept_legend: tuple[Hashable, Legend | None] = (None, None)
+        self._widest: tuple[Hashable, float] = (None, 0)
 
     def contents(self) -> list[Any]:
         """Return what the function drew, other than the legend, from back to front."""
@@ -58,14 +59,21 @@ class Panel(QuickLimits):
         self.set_aspect("auto")
         self.set_prop_cycle(None)
 
-    def fits_margins(self) -> bool:
-        """Return whether the tick labels leave room for the axis labels, judging by their text."""
-        across = (*chosen_ticks(self.xaxis)[1], self.get_xlabel())
-        if any("\n" in text for text in across) or self.xaxis.majorTicks[0].label1.get_rotation():
-            return False
-        longest = 6 if self.get_ylabel() else 9
-        # Mathematics is far shorter when it is typeset.
-        return all(len(text) <= longest or "$" in text for text in chosen_ticks(self.yaxis)[1])
+    def fits_beneath(self) -> bool:
+        """Return whether the x axis's labels are level, and take one line each."""
+        labels = (*chosen_ticks(self.xaxis)[1], self.get_xlabel())
+        return not ("\n" in "".join(labels) or self.xaxis.majorTicks[0].label1.get_rotation())
+
+    def room_beside(self) -> float:
+        """Return the inches that the y axis's labels need, judging by their text."""
+        axis, (low, high) = self.yaxis, sorted(self.get_ylim())
+        key = (axis.get_scale(), low, high, chosen_ticks(axis))
+        if self._widest[0] != key:
+            labelled = zip(*_ticks(axis), strict=True)
+            # Mathematics is far shorter when it is typeset.
+            texts = [text for at, text in labelled if low <= at <= high and "$" not in text]
+            self._widest = (key, max((len(t) - t.count(".") / 2 for t in texts), default=0))
+        return max(0.9, 0.12 + 0.097 * self._widest[1] + 0.24 * count_lines(axis.label))
 
     def steady(self) -> None:
         """Widen automatic limits to round numbers, which seldom change, and keep labels plain."""
@@ -135,10 +143,17 @@ def has_default_ticks(axis: Any) -> bool:
 
 def chosen_ticks(axis: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
     """Return the places and labels of an axis's ticks, unless they follow from its limits."""
-    if has_default_ticks(axis) and not axis.have_units():
-        return (), ()
+    return ((), ()) if has_default_ticks(axis) and not axis.have_units() else _ticks(axis)
+
+
+def _ticks(axis: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
     places = axis.get_majorticklocs()
     return tuple(places), tuple(axis.get_major_formatter().format_ticks(places))
+
+
+def count_lines(text: Text) -> int:
+    """Return the number of lines in a title or label."""
+    return len(text.get_text().splitlines())
 
 
 def has_grid(axis: Any) -> bool:

@@ -11,19 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from matplotlib.figure import Figure
 from PIL import Image
-from sketches import (
-    IN_PIXELS,
-    OUTLINED,
-    X,
-    headed,
-    line,
-    long_labels,
-    markers,
-    slanted_labels,
-    titled,
-    with_levels,
-    with_twin,
-)
+from sketches import IN_PIXELS, OUTLINED, X, line, markers, titled
 
 import lecturekit as lk
 from lecturekit.live.panel import Panel
@@ -46,7 +34,7 @@ def test_a_frame_depends_only_on_its_settings_and_matches_a_full_redraw(draw):
         assert np.mean(np.abs(quick - np.array(canvas.buffer_rgba())[..., :3]) > 40) < 2e-3
 
 
-@pytest.mark.parametrize("draw", [headed, long_labels, slanted_labels, with_twin, with_levels])
+@pytest.mark.parametrize("draw", OUTLINED + IN_PIXELS)
 def test_no_label_runs_off_the_picture(draw):
     ink = np.array(lk.explorer(n=(1, 6))(draw).frame(n=4).image.convert("L")) < 200
     assert ink.any() and not ink[[0, -1]].any() and not ink[:, [0, -1]].any()
