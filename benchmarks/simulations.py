@@ -109,7 +109,7 @@ def from_scipy(reps: int = 2000) -> Iterator[Result]:
         (stats.genpareto, {}, (0.2, 1.0, 2.0), 50),
         (stats.t, {}, (5.0, 1.0, 2.0), 50),
         (stats.skewnorm, {}, (3.0, 1.0, 2.0), 50),
-        (stats.laplace_asymmetric, {}, (2.0, 1.0, 2.0), 50),
+        (stats.triang, {"loc": 0}, (0.3, 0, 2.0), 50),
     ]
     for family, fixed, truth, n in cases:
         model = lk.from_scipy(family, **fixed)

@@ -12,74 +12,14 @@ import numpy as np
 from scipy.special import betaln, digamma, logit
 
 from ..solvers import ascent, root
-from .base import Model
-from .cauchy import Cauchy
+from . import scipy_location as location
 from .gamma import Gamma
-from .laplace import Laplace
-from .logistic import Logistic
-from .normal import Normal
 from .sample import Sample
 from .space import Array, Point, stack
 
 
-def _built_in(model: Model, sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    """Return the MLE of a built-in model of two parameters."""
-    held = {k: v for k, v in zip(model.parameters, (loc, scale), strict=True) if v is not None}
-    return model._maximise(model._reduce(sample), **held)
-
-
-_cauchy, _laplace, _logistic = (partial(_built_in, m()) for m in (Cauchy, Laplace, Logistic))
-
-
-def _norm(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    loc, variance = _built_in(Normal(), sample, loc, None)
-    return loc, np.sqrt(variance) if scale is None else scale
-
-
-def _half(solve: Callable[..., Point], sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    """Return the MLE for the upper half of a symmetric density, which starts at the least value."""
-    loc = sample.ends()[0] if loc is None else loc
-    return loc, solve(sample.less(loc), np.zeros(()))[1] if scale is None else scale
-
-
-def _uniform(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    least, most = sample.ends()
-    if scale is not None:
-        return np.where(most - least <= scale, least - (scale - (most - least)) / 2, np.nan), scale
-    loc = least if loc is None else loc
-    return loc, most - loc
-
-
-def _gumbel_l(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    origin = sample.ends()[1] if loc is None else loc  # from the top, exp cannot overflow
-    sample = sample.less(origin)
-    if scale is None:
-        mean, variance = sample.moments()
-        start = 0.78 * np.sqrt(variance + (0 if loc is None else mean**2))
-
-        def pull(x: Array, scale: Array) -> list:
-            z = x / scale
-            weight = np.exp(z)
-            return [z * weight, weight]
-
-        def score(u: Array, rows: Any) -> Array:
-            part, scale = sample.take(rows), start[rows] * np.exp(u)
-            moment, weight = part.total(pull, scale).T
-            return np.log(moment / (weight if loc is None else part.n) - mean[rows] / scale)
-
-        scale = start * np.exp(root(score, 0 / start, scale=0.6))
-    if loc is None:
-        loc = origin + scale * np.log(sample.total(lambda x, s: np.exp(x / s), scale) / sample.n)
-    return loc, scale
-
-
-def _gumbel_r(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    loc, scale = _gumbel_l(Sample(-sample.x, sample.counts), None if loc is None else -loc, scale)
-    return -loc, scale
-
-
 def _gamma(sample: Sample, loc: Any, a: Any = None, scale: Any = None) -> Point:
-    a, scale = _built_in(Gamma(), sample.less(loc), a, scale)
+    a, scale = location.built_in(Gamma(), sample.less(loc), a, scale)
     return a, loc, scale
 
 
@@ -93,31 +33,13 @@ def _chi(power: int, sample: Sample, loc: Any, df: Any = None, scale: Any = None
     """Return the MLE where ((X − loc) / scale)^power is χ²."""
     powers = Sample(sample.less(loc).x ** power, sample.counts)
     a, beta = None if df is None else df / 2, None if scale is None else 2 * scale**power
-    a, beta = _built_in(Gamma(), powers, a, beta)
+    a, beta = location.built_in(Gamma(), powers, a, beta)
     return 2 * a, loc, (beta / 2) ** (1 / power) if scale is None else scale
 
 
 def _nakagami(sample: Sample, loc: Any, nu: Any = None) -> Point:
     df, _, scale = _chi(2, sample, loc, None if nu is None else 2 * nu)
     return df / 2, loc, scale * np.sqrt(df)
-
-
-def _rayleigh(sample: Sample, loc: Any = None, scale: Any = None) -> Point:
-    if loc is None:  # search along the logarithm of its distance below the least value
-        least, (mean, variance) = sample.ends()[0], sample.moments()
-        above, start = sample.less(least), (np.sqrt(variance) if scale is None else scale) / 4
-        start, least, mean, variance = np.broadcast_arrays(start, least, mean, variance)
-
-        def score(u: Array, rows: Any) -> Array:
-            part, gap = above.take(rows), start[rows] * np.exp(u)
-            centre = mean[rows] - least[rows] + gap
-            inverse = part.total(lambda x, gap: 1 / (x + gap), gap) / part.n
-            square = (centre**2 + variance[rows]) / 2 if scale is None else (4 * start[rows]) ** 2
-            return np.log(inverse * square / centre)
-
-        loc = least - start * np.exp(root(score, 0 / start, scale=5))
-    scale = _norm(sample, loc)[1] / np.sqrt(2) if scale is None else scale
-    return np.where(loc < sample.ends()[0], loc, np.nan), scale
 
 
 def _on_logs(solve: Callable[..., Point], sample: Sample, loc: Any, scale: Any, spread: Any) -> Any:
@@ -128,7 +50,7 @@ def _on_logs(solve: Callable[..., Point], sample: Sample, loc: Any, scale: Any, 
 
 
 def _lognorm(sample: Sample, loc: Any, s: Any = None, scale: Any = None) -> Point:
-    scale, s = _on_logs(_norm, sample, loc, scale, s)
+    scale, s = _on_logs(location.norm, sample, loc, scale, s)
     return s, loc, scale
 
 
@@ -215,32 +137,33 @@ def _beta(sample: Sample, loc: Any, scale: Any) -> Point:
 
 ESTIMATORS: dict[str, Callable[..., Point]] = {
     "beta": _beta,
-    "cauchy": _cauchy,
+    "cauchy": location.cauchy,
     "chi": partial(_chi, 2),
     "chi2": partial(_chi, 1),
     "erlang": _erlang,
-    "expon": partial(_half, _laplace),
-    "fisk": partial(_by_power, _logistic),
+    "expon": partial(location.half, location.laplace),
+    "fisk": partial(_by_power, location.logistic),
     "gamma": _gamma,
-    "gumbel_l": _gumbel_l,
-    "gumbel_r": _gumbel_r,
-    "halfcauchy": partial(_half, _cauchy),
-    "halflogistic": partial(_half, _logistic),
-    "halfnorm": partial(_half, _norm),
+    "gumbel_l": location.gumbel_l,
+    "gumbel_r": location.gumbel_r,
+    "halfcauchy": partial(location.half, location.cauchy),
+    "halflogistic": partial(location.half, location.logistic),
+    "halfnorm": partial(location.half, location.norm),
     "invgauss": _invgauss,
-    "invweibull": partial(_by_power, _gumbel_r),
-    "laplace": _laplace,
-    "logistic": _logistic,
-    "loglaplace": partial(_by_power, _laplace),
+    "invweibull": partial(_by_power, location.gumbel_r),
+    "laplace": location.laplace,
+    "laplace_asymmetric": location.laplace_asymmetric,
+    "logistic": location.logistic,
+    "loglaplace": partial(_by_power, location.laplace),
     "lognorm": _lognorm,
     "nakagami": _nakagami,
-    "norm": _norm,
+    "norm": location.norm,
     "pareto": _pareto,
     "powerlaw": _powerlaw,
-    "rayleigh": _rayleigh,
+    "rayleigh": location.rayleigh,
     "truncpareto": _truncpareto,
-    "uniform": _uniform,
-    "weibull_min": partial(_by_power, _gumbel_l),
+    "uniform": location.uniform,
+    "weibull_min": partial(_by_power, location.gumbel_l),
 }
 # With loc free, these have a smooth profile likelihood, which is quicker to search than all of θ.
 THRESHOLDS = {"chi", "chi2", "fisk", "gamma", "invweibull", "lognorm", "nakagami"}

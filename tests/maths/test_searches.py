@@ -37,6 +37,16 @@ def test_each_estimator_reaches_scipys_maximum_with_any_parameters_held(name):
         assert batch[0] == approx(batch[2], rel=1e-6)
 
 
+@pytest.mark.parametrize("held", [{}, {"kappa": 1.5}])
+def test_the_asymmetric_laplace_finds_the_highest_of_its_kinks(held):
+    family = stats.laplace_asymmetric
+    samples = family.rvs(1.5, 1, 2, size=(5, 12), random_state=np.random.default_rng(4))
+    model = lk.from_scipy(family, **held)
+    for x, estimate in zip(samples, model.mle(samples), strict=True):
+        height = family.logpdf(x, **dict(zip(model.free, estimate, strict=True)), **held).sum()
+        assert height >= max(scipy_height(family, x, loc=value, **held) for value in x) - 1e-6
+
+
 @pytest.mark.parametrize(
     ("model", "family", "x"),
     [
