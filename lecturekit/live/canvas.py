@@ -75,11 +75,8 @@ def _sprite(size: tuple[int, int], dpi: float, part: Part) -> tuple[int, int, np
     for artist in part.artists:
         artist.draw(sheet)
     left, top, right, bottom = _image(sheet, "RGBA").getbbox() or (0, 0, 1, 1)
-    return (
-        left,
-        size[1] - bottom,
-        np.asarray(sheet.buffer_rgba())[top:bottom, left:right][::-1].copy(),
-    )
+    pixels = np.asarray(sheet.buffer_rgba())[top:bottom, left:right]
+    return left, size[1] - bottom, pixels[::-1].copy()
 
 
 def _image(renderer: RendererAgg, mode: str) -> Image.Image:

@@ -79,9 +79,11 @@ class Outlines(RendererBase):
             simplify=bare and path.should_simplify,
             sketch=gc.get_sketch_params(),
         )
-        bar = path is Path.unit_rectangle() and not transform.get_matrix()[0, 1]
-        edges = _CRISP * bool(bar or (gc.get_snap() and not bare) or not gc.get_antialiased())
-        self._add(gc, f'<path d="{steps}"{self._paint(gc, rgbFace)}{edges}/>')
+        crisp = not gc.get_antialiased()
+        if path is Path.unit_rectangle():  # an upright bar, unless it is thin enough to vanish
+            (width, slant, _), (_, height, _), _ = transform.get_matrix()
+            crisp = not slant and min(abs(width), abs(height)) > 4
+        self._add(gc, f'<path d="{steps}"{self._paint(gc, rgbFace)}{_CRISP * bool(crisp)}/>')
 
     def draw_markers(
         self,

@@ -13,7 +13,6 @@ from matplotlib.transforms import Bbox
 from .outlines import Outlines
 
 KEPT_TICKS = 2000
-_BAR_STEPS = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
 
 
 class _Stamp(NamedTuple):
@@ -68,20 +67,16 @@ def join_bars(artists: Iterable[Artist]) -> Iterator[Artist]:
         if look is None or len(bars) < 4:
             yield from bars
             continue
-        x, y, width, height = np.array(
-            [(*b.xy, b.get_width(), b.get_height()) for b in bars], float
-        ).T
+        boxes = np.array([(*bar.xy, bar.get_width(), bar.get_height()) for bar in bars], float)
+        x, y, width, height = boxes.T
         # Bars that overlap would not darken each other, as they should.
         apart = _in_a_row(x, width) or _in_a_row(y, height)
-        if not (apart and np.isfinite(x + y + width + height).all()):
+        if not (apart and np.isfinite(boxes).all()):
             yield from bars
             continue
-        corners = np.array(
-            [(x, y), (x + width, y), (x + width, y + height), (x, y + height), (x, y)]
-        )
-        shape = PathPatch(Path(corners.transpose(2, 0, 1).reshape(-1, 2), _BAR_STEPS * len(bars)))
+        corners = boxes[:, None, :2] + boxes[:, None, 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
+        shape = PathPatch(Path.make_compound_path_from_polys(corners))
         shape.update_from(bars[0])
-        shape.set_snap(True)
         yield shape
 
 
