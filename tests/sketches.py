@@ -1,6 +1,7 @@
 """Drawings of the kinds that a lecturer might put in an explorer, each with a control n."""
 
 import numpy as np
+import pandas as pd
 from matplotlib import patheffects
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -107,6 +108,20 @@ def wide_numbers(ax, n=2):
     ax.set_ylabel("small")
     ax.twinx().plot(X, -X * 10.0**n)
     ax.figure.axes[1].set_ylabel("large")
+
+
+def boxes(ax, n=2):
+    ax.clear()
+    ax.boxplot([X**k for k in range(n)])
+    ax.set_yscale("symlog")
+
+
+def pie(ax, n=2):
+    ax.pie([1, n, 3], labels=list("abc"), startangle=10)
+
+
+def by_pandas(ax, n=2):
+    pd.DataFrame({"line": X, "power": X**n}).plot(ax=ax, secondary_y="power")
 
 
 def two_twins(ax, n=2):
@@ -219,6 +234,7 @@ def cut_out(ax, n=2):
 OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
 OUTLINED += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
 OUTLINED += [with_twin, with_levels, long_labels, wide_numbers, arcs]
+OUTLINED += [boxes, pie, by_pandas]
 IN_PIXELS = [with_colour_bar, with_bar_beneath, with_inset, in_three_dimensions]
 IN_PIXELS += [only_a_bar, two_twins, slanted_labels]
 IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]

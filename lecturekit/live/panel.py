@@ -31,17 +31,27 @@ class Panel(QuickLimits):
         self.legend_beneath = self.legend_follows_data = False
         self._kept_legend: tuple[Hashable, Legend | None] = (None, None)
         self._widest: tuple[Hashable, float] = (None, 0)
+        self._attributes = {*vars(self), "_attributes"}
 
     def contents(self) -> list[Any]:
         """Return what the function drew, other than the legend, from back to front."""
         drawn = (a for a in self.get_children() if a not in self._furniture)
         return sorted((a for a in drawn if a is not self.legend_), key=lambda a: a.get_zorder())
 
+    def clear(self) -> None:
+        """Clear the Axes."""
+        if hasattr(self, "_attributes"):
+            self.wipe()
+        else:  # matplotlib is still building it
+            super().clear()
+
     def wipe(self) -> None:
         """Undo a drawing, at a small part of the cost of ``clear``."""
         for artist in self.contents():
             if artist.axes:  # contours take their labels with them
                 artist.remove()
+        for name in vars(self).keys() - self._attributes:  # pandas keeps notes on an Axes
+            delattr(self, name)
         self.containers.clear()
         self.legend_, self.legend_key, self.legend_rows = None, None, 0
         for text in (*self.titles, self.xaxis.label, self.yaxis.label):
@@ -57,6 +67,7 @@ class Panel(QuickLimits):
         self.viewLim.set_points(np.array([[0.0, 0.0], [1.0, 1.0]]))
         self.set_autoscale_on(True)
         self.set_aspect("auto")
+        self.set_frame_on(True)
         self.set_prop_cycle(None)
 
     def fits_beneath(self) -> bool:
@@ -80,7 +91,8 @@ class Panel(QuickLimits):
         for name, index in _AXES:
             automatic = self.get_autoscalex_on() if name == "x" else self.get_autoscaley_on()
             axis = getattr(self, f"{name}axis")
-            if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
+            logarithmic = axis.get_scale() == "log"
+            if logarithmic and isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
                 # matplotlib typesets these labels as mathematics, which takes longer than a frame.
                 axis.set_major_formatter(_power_of_ten)
                 axis.set_minor_formatter(_MinorLabels())
@@ -148,7 +160,7 @@ def chosen_ticks(axis: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
 
 def _ticks(axis: Any) -> tuple[tuple[float, ...], tuple[str, ...]]:
     places = axis.get_majorticklocs()
-    return tuple(places), tuple(axis.get_major_formatter().format_ticks(places))
+    return tuple(places), tuple(map(str, axis.get_major_formatter().format_ticks(places)))
 
 
 def count_lines(text: Text) -> int:

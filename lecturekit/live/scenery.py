@@ -45,10 +45,10 @@ def _surroundings(ax: Panel, place: Hashable) -> Iterator[Part]:
     if (colour := ax.get_facecolor()) != (1, 1, 1, 1):
         yield Part((place, colour), [ax.patch])
     for axis, sides in ((ax.xaxis, ("bottom", "top")), (ax.yaxis, ("left", "right"))):
-        spines = [ax.spines[side] for side in sides]
+        spines = [ax.spines[side] for side in sides if ax.get_frame_on()]
         # A spine that is placed at a data value moves with the other axis.
         moves = any(spine.get_position() != ("outward", 0) for spine in spines)
-        look = (place, sides, has_grid(axis), moves and ax.viewLim.bounds)
+        look = (place, sides, len(spines), has_grid(axis), moves and ax.viewLim.bounds)
         if axis.get_visible():
             limits = (axis.get_scale(), *axis.get_view_interval())
             yield Part((limits, axis.label.get_text(), chosen_ticks(axis)), [axis, *spines], look)
