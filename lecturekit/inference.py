@@ -160,7 +160,8 @@ def _invert(maximum: Maximum, name: str, anchors: Array, se: Array, z: float, me
     start = np.where(np.isinf(inner), 0, inner + z * unit)
     # The score statistic can level off below z, and then the interval has no end.
     reach = min(model._reach, 40) if method == "score" else model._reach
-    far = start + np.exp(reach) * unit if space == REAL else start.clip(0) + reach
+    far = start.clip(0) + (np.exp(reach) * unit if space == REAL else reach)
+    logs = [model._space[k].low == 0 for k in model.parameters]
 
     def shortfall(u: Array, which: Any) -> Array:
         part, value = (
@@ -175,7 +176,12 @@ def _invert(maximum: Maximum, name: str, anchors: Array, se: Array, z: float, me
         # The cap keeps secant steps useful where the statistic is infinite.
         gap = np.fmax(z - np.sqrt(statistic.clip(0, 100 * z * z + 100)), -np.inf)
         near[which] = np.where(gap[:, None] > -z, stack(theta), near[which])
-        return np.where((u > far[which]) & (gap > 0), np.nan, gap)
+        beyond = u > far[which]
+        if model._reach < np.inf and space != REAL:
+            # An estimate that has run off has used up the reach: level and outward means open.
+            grown = abs(np.log(stack(theta)[:, logs])) - abs(np.log(tops[which][:, logs]))
+            beyond |= (statistic < 1e-3) & (u > inner[which] + 4) & (grown > -1).all(1)
+        return np.where(beyond & (gap > 0), np.nan, gap)
 
     found = root(shortfall, start, unit, low=inner)
     ends[row, end] = space.from_line(side * np.where(np.isnan(found), np.inf, found))

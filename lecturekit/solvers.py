@@ -100,17 +100,19 @@ def ascent(
     steps: int,
     damped: bool = True,
     logs: Any = False,
+    hasty: bool = False,
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Yield (θ, ℓ, converged) at the start and after each Newton step θ + J⁻¹s.
 
     `derivatives` returns the score s and the matrix J: the observed information for Newton's
     method, the expected for scoring. Damping halves a step until ℓ does not fall. Parameters
     marked in `logs` move on the log scale, where they stay positive and ridges are straighter.
+    A `hasty` climb omits a last step whose gain, foretold by the two before, is only rounding.
     """
     theta, rows = np.array(start, dtype=float), np.arange(len(start))
     value, converged = loglik(theta, rows), np.zeros(len(start), dtype=bool)
     yield theta, value, converged
-    rows = rows[np.isfinite(value)]
+    rows, gains = rows[np.isfinite(value)], np.zeros(len(start))
     for _ in range(steps):
         if not rows.size:
             return
@@ -135,6 +137,10 @@ def ascent(
             step /= 2
             trying = trying[~taken & (abs((score * step).sum(-1))[trying] > 1e-12)]
         arrived = gain < np.where(moved, 1e-13, 1e-8)
+        if hasty:
+            still = (abs(theta[rows] - here) < 1e-3 * abs(here)).all(-1)  # unlike on a plateau
+            arrived |= moved & still & (gain**3 < 1e-15 * gains[rows] ** 2)
+            gains[rows] = np.minimum(gain, 0.01)
         converged[rows] = arrived & definite
         rows = rows[moved & ~arrived & np.isfinite(value[rows])]
         yield theta, value, converged

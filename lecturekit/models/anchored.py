@@ -1,6 +1,7 @@
 """A SciPy family in coordinates that make its likelihood easy to climb."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -39,7 +40,7 @@ class Anchored(Numeric):
     _cuts: dict[int, int]
     _pinned: list[str]
 
-    def __init__(self, base: Any, names: list[str], levels: tuple, cuts: dict[int, int]) -> None:
+    def __init__(self, base: Any, names: tuple, levels: tuple, cuts: dict[int, int]) -> None:
         moving = [name for name in ("loc", "scale") if name in names]
         pinned = [name for name, p in zip(moving, levels, strict=False) if p in (0, 1)]
         free = tuple(name for name in names if base.parameters.index(name) not in cuts.values())
@@ -115,7 +116,8 @@ class Anchored(Numeric):
         return self._base._units(theta)
 
 
-def charts(model: Any, names: list[str]) -> tuple[list[Anchored], Anchored | None]:
+@lru_cache(maxsize=64)
+def charts(model: Any, *names: str) -> tuple[list[Anchored], Anchored | None]:
     """Return the family pinned at each choice of the cliffs that can move, and pinned at none."""
     if model.discrete:
         return [], None

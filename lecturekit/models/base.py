@@ -195,7 +195,7 @@ class Model(Family):
     def _top(self, reduced: Sample) -> Point:
         """Return the maximum for a batch of one, or say why there is none."""
         self._require_free()
-        theta = self._maximise(reduced, self._hint(reduced))
+        theta = self._maximise(reduced)
         if not np.all(self._inside(theta)):
             why = self._why_no_maximum(reduced)
             raise NoMaximumError(f"The {self} likelihood has no maximum: {why}.")

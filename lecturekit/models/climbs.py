@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..solvers import ascent, simplex
+from ..solvers import simplex
 from .sample import Sample
 from .space import REAL, Array, Point, stack
 
@@ -17,35 +17,29 @@ Climbed = tuple[Array, Array, Array]  # for each row: θ, ℓ, and whether the c
 
 def newton(model: "Numeric", sample: Sample, table: Array, names: list[str], steps: int) -> Climbed:
     """Take damped Newton steps, until each row converges, stalls or runs into a spike."""
-    index = [model.parameters.index(name) for name in names]
     shares = np.ones((len(table), len(names)))  # each row's last differencing steps, to reuse
 
-    def point(moving: Array, rows: Array) -> Array:
-        full = table[rows]
-        full[:, index] = moving
-        return full
-
-    def loglik(moving: Array, rows: Array) -> Array:
-        theta = tuple(point(moving, rows).T)
-        return np.where(model._inside(theta), model._loglik(sample.take(rows), theta), np.nan)
-
-    def derivatives(moving: Array, rows: Array) -> tuple[Array, Array]:
-        part, here = sample.take(rows), point(moving, rows)
-        usual = model._steps(tuple(here.T), names)
-        score, curvature, h = model._differentiate(part, tuple(here.T), names, usual * shares[rows])
+    def slopes(part: Sample, theta: Point, rows: Array) -> tuple[Array, Array]:
+        usual = model._steps(theta, names)
+        score, curvature, h = model._differentiate(part, theta, names, usual * shares[rows])
         shares[rows] = h / usual
         if len(history) > 8 and len(history) % 4 == 1:  # a NaN ends that row's climb
             # Small gains are final where a parameter has ceased to matter, but not at a kink.
             idle = shares[rows].max(1) > 30
             score[idle & ((history[-1] - history[-5])[rows] < 1e-6)] = np.nan
-            score[spiked(model, part, here)] = np.nan
+            score[spiked(model, part, stack(theta))] = np.nan
         return score, curvature
 
-    history, logs = [], np.array([model._space[name].low == 0 for name in names])
-    for state in ascent(loglik, derivatives, table[:, index], steps, logs=logs):
-        history.append(state[1].copy())
-    top, heights, converged = state
-    return point(top, np.arange(len(table))), np.fmax(heights, -np.inf), converged
+    history, moving = [], [name in names for name in model.parameters]
+    for top, heights, converged in model._path(sample, table, names, steps, slopes):
+        history.append(heights.copy())
+        # Starts on one problem that have all but joined a finished climb need go no further.
+        if len(sample.x) == 1 and converged.any() and np.ptp(heights) < 1e-3:
+            best = np.full(len(top), (heights + 1e-8 * converged).argmax())
+            reach = 50 * model._steps(tuple(top.T), model.parameters) * moving
+            if converged[best[0]] and (abs(top - top[best]) <= reach).all():
+                return top[best], heights[best], converged[best]
+    return top, np.fmax(heights, -np.inf), converged
 
 
 def level(model: "Numeric", sample: Sample, table: Array, names: list[str]) -> Climbed:

@@ -1,12 +1,13 @@
 """What a family of distributions supplies, and the calculus that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..errors import ParameterError
 from ..solvers import ascent, inverse
+from .digest import Long
 from .sample import Sample, refuse
 from .space import REAL, Array, Point, Values, stack
 
@@ -100,6 +101,14 @@ class Family:
         """Return a sufficient statistic: a shorter sample with the same likelihood."""
         return sample
 
+    def _shortened(self, sample: Sample, theta: Point, height: Any = None) -> Sample:
+        """Return a long sample's digest if that gives the same ℓ at θ, as a kink would prevent."""
+        if not isinstance(sample, Long):
+            return sample
+        height = self._loglik(sample, theta) if height is None else height
+        error = self._loglik(sample.digest, theta) - height
+        return sample.digest if np.all(abs(error) < 1e-8 * sample.n) else sample
+
     def _constant(self, sample: Sample, reduced: Sample) -> Any:
         """Return the part of ℓ, free of θ, that `_reduce` leaves out."""
         return 0.0
@@ -149,7 +158,7 @@ class Family:
         if len(names) == len(self.parameters):
             return values
         index = [self.parameters.index(name) for name in names]
-        return values[..., index] if axes == 1 else values[..., index, :][..., index]
+        return values.take(index, -1) if axes == 1 else values.take(index, -1).take(index, -2)
 
     def _extended(self, x: Array, *theta: Array) -> Array:
         """Return ln f for any x at all: −∞ outside the support."""
@@ -198,10 +207,6 @@ class Family:
             return np.where(definite[..., None, None], covariance, np.inf)
         return self._bound(theta) / np.asarray(reduced.n)[..., None, None]
 
-    def _hint(self, reduced: Sample) -> Point | None:
-        """Return a θ from which a search for the maximum of one sample should also start."""
-        return None
-
     def _maximise(self, reduced: Sample, near: Point | None = None, /, **held: Any) -> Point:
         """Return the maximising θ for each row, with the fixed parameters and any others held.
 
@@ -217,22 +222,28 @@ class Family:
     ) -> tuple[Point, Array, Array]:
         """Return (θ, ℓ, converged) after damped Newton steps in the named parameters."""
         table = stack([*start, reduced.x[:, 0]])[:, :-1]
+        *_, (top, height, converged) = self._path(reduced, table, names, steps)
+        return tuple(top.T), height, converged
+
+    def _path(
+        self, reduced: Sample, table: Array, names: Sequence[str], steps: int, slopes: Any = None
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield each stage of a climb. `slopes(sample, θ, rows)` may replace `_derivatives`."""
         index = [self.parameters.index(name) for name in names]
 
-        def point(moving: Array, rows: Any) -> Point:
-            full = table[rows].copy()
+        def point(moving: Array, rows: Array) -> Array:
+            full = table[rows]
             full[:, index] = moving
-            return tuple(full.T)
+            return full
 
         def loglik(moving: Array, rows: Array) -> Array:
-            theta = point(moving, rows)
+            theta = tuple(point(moving, rows).T)
             return np.where(self._inside(theta), self._loglik(reduced.take(rows), theta), np.nan)
 
         def derivatives(moving: Array, rows: Array) -> tuple[Array, Array]:
-            return self._derivatives(reduced.take(rows), point(moving, rows), names)
+            at = reduced.take(rows), tuple(point(moving, rows).T)
+            return slopes(*at, rows) if slopes else self._derivatives(*at, names)
 
         logs = np.array([self._space[name].low == 0 for name in names])
-        *_, (top, height, converged) = ascent(
-            loglik, derivatives, table[:, index], steps, logs=logs
-        )
-        return point(top, slice(None)), height, converged
+        path = ascent(loglik, derivatives, table[:, index], steps, logs=logs, hasty=bool(slopes))
+        return ((point(top, np.arange(len(top))), height, done) for top, height, done in path)

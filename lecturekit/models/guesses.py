@@ -54,6 +54,11 @@ def best_guesses(model: "Numeric", sample: Sample, hints: Array, names: list[str
     """Return, for each row, the few combinations of guesses with the highest likelihood."""
     x = sketch(sample, 41)
     kinds = _guesses(x)
+    if "loc" in names and "scale" not in names and "scale" in model.parameters:
+        # A held scale far above the data's spread needs a distant loc, and a shape to match.
+        scale = hints[:, model.parameters.index("scale")]
+        kinds["location"].append(np.median(x, 1) - scale)
+        kinds["shape"] += [scale / x.std(1), x.std(1) / scale]
     options = [
         stack([*(model._guesses(name, kinds) if name in names else []), hint])
         for name, hint in zip(model.parameters, hints.T, strict=True)
@@ -64,18 +69,22 @@ def best_guesses(model: "Numeric", sample: Sample, hints: Array, names: list[str
     else:
         picks = np.random.default_rng(0).integers(sizes, size=(MOST_GUESSES, len(sizes))).T
 
-    def leaders(rows: Array, picks: Array, count: int) -> Array:
-        """Return which of the picks are highest for each of the rows."""
+    def heights(rows: Array, picks: Array, x: Array) -> Array:
         theta = tuple(option[rows][:, pick] for option, pick in zip(options, picks, strict=True))
-        heights = model._loglik(Sample(x[:, None]).take(rows), theta)
-        heights = np.where(model._inside(theta) & (heights < np.inf), heights, -np.inf)
-        return np.argsort(-heights, kind="stable")[:, :count]
+        values = model._loglik(Sample(x[:, None]).take(rows), theta)
+        return np.where(model._inside(theta) & (values < np.inf), values, -np.inf)
+
+    def leaders(rows: Array, picks: Array, count: int) -> Array:
+        return np.argsort(-heights(rows, picks, x), kind="stable")[:, :count]
 
     rows = np.arange(len(hints))
+    if len(rows) == 1 and picks.shape[1] > 500:  # the two extreme values rule many guesses out
+        possible = heights(rows, picks, x[:, [0, -1]])[0] > -np.inf
+        picks = picks[:, possible] if possible.sum() >= STARTS else picks
     if len(rows) > 2 * PILOTS and len(names) > 1:
         # Guesses are in each row's own units, so those that suit a few rows serve for the rest.
         pilots = np.linspace(0, rows[-1], PILOTS).astype(int)[:, None]
         picks = picks[:, np.unique([leaders(pilot, picks, 20) for pilot in pilots])]
     blocks = np.array_split(rows, min(len(rows), 1 + len(rows) * picks.shape[1] // 1000))
     chosen = picks[:, np.concatenate([leaders(block, picks, STARTS) for block in blocks])]
-    return stack([np.take_along_axis(*pair, 1) for pair in zip(options, chosen, strict=True)])
+    return stack([each[rows[:, None], pick] for each, pick in zip(options, chosen, strict=True)])

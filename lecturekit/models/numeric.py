@@ -37,7 +37,7 @@ class Numeric(Model):
 
     def _units(self, theta: Point) -> list[Array]:
         """Return a first guess at how far each parameter must move to matter."""
-        return [np.where(value == 0, 1, abs(value)) for value in theta]
+        return [abs(value) + (value == 0) for value in theta]
 
     def _guesses(self, name: str, guesses: dict[str, list]) -> list:
         """Return the starting values that are worth trying for a parameter."""
@@ -79,13 +79,6 @@ class Numeric(Model):
             return Long(sample.x)
         values, counts = np.unique(sample.x, return_counts=True)
         return Sample(values[None], counts.astype(float))
-
-    def _shortened(self, sample: Sample, theta: Point) -> Sample:
-        """Return a long sample's digest if that gives the same ℓ at θ, as a kink would prevent."""
-        if not isinstance(sample, Long):
-            return sample
-        error = self._loglik(sample.digest, theta) - self._loglik(sample, theta)
-        return sample.digest if np.all(abs(error) < 1e-8 * sample.n) else sample
 
     def _gradient(self, reduced: Sample, theta: Point) -> Array:
         return self._differentiate(reduced, theta, self.free)[0]

@@ -179,7 +179,7 @@ class SciPyModel(Numeric):
         )
 
     def _charts(self, names: list[str]) -> tuple[list, Any]:
-        return charts(self, names)
+        return charts(self, *names)
 
     def _first_opinions(self) -> list[Point]:
         return super()._first_opinions() if self.discrete else []

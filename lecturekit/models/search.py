@@ -30,7 +30,7 @@ def search(model: "Numeric", sample: Sample, held: dict[str, Any], near: Point |
     if near is not None and len(names) > 1:
         top, heights, converged = _ascend(model, sample, table, names, 40)
         converged &= _unbeaten(model, sample, top, heights, names)
-        if len(table) == 1:  # a lone row is searched afresh too, unless it has hardly moved
+        if len(sample.x) == 1:  # a lone sample is searched afresh too, unless it has hardly moved
             converged &= abs(heights - model._loglik(sample, near)) < 0.5
         table[converged], pending = top[converged], pending[~converged]
     if pending.size:
