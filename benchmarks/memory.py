@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from .timing import Result
 
+# Not getrusage, whose peak includes that of the process which started this one.
 PEAK = """
-import resource, lecturekit as lk
+import lecturekit as lk
 lk.simulate({})
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024)
 """
 
 GROWTH = """
