@@ -184,6 +184,14 @@ def _invert(maximum: Maximum, name: str, anchors: Array, se: Array, z: float, me
         return np.where(beyond & (gap > 0), np.nan, gap)
 
     found = root(shortfall, start, unit, low=inner)
+    distant = np.flatnonzero(abs(space.from_line(side * found) - anchor) > 1e4 * se)
+    if model._reach < np.inf and distant.size:
+        # If the statistic had long since levelled off below z, it was rounding that raised it.
+        near[:] = tops
+        probes = (side * space.to_line(anchor + side * se * k) for k in (50, 500, 5000))
+        roots = z - np.array([shortfall(u[distant], distant) for u in probes])
+        level = abs(np.diff(roots, axis=0)) < np.minimum(roots[:-1] / 10, z - roots[1:])
+        found[distant[level.any(0)]] = np.nan
     ends[row, end] = space.from_line(side * np.where(np.isnan(found), np.inf, found))
     return ends
 

@@ -46,6 +46,14 @@ def test_the_ends_of_skewed_intervals_lie_at_the_cut_off(family, theta, fixed, n
             assert fit.loglik - profile(family, x, fit, name, end) == approx(CUT, abs=1e-6)
 
 
+@pytest.mark.parametrize("seed", [0, 2, 3])
+def test_an_interval_is_open_where_a_limiting_family_is_not_rejected(seed):
+    x = stats.loggamma.rvs(8, size=60, random_state=seed)
+    fit = lk.fit(lk.from_scipy(stats.loggamma), x)
+    assert fit.loglik - stats.norm.logpdf(x, x.mean(), x.std()).sum() < CUT  # the limit as c grows
+    assert fit.interval("c")[1] == fit.interval("scale")[1] == -fit.interval("loc")[0] == np.inf
+
+
 def test_an_end_leaves_the_ridge_along_which_the_estimate_ran_off():
     model = lk.from_scipy(stats.genlogistic)
     x = model.sample((2, 0, 1), 100, 102)
