@@ -77,11 +77,17 @@ class Explorer(Live):
         self.seed = 1
         self._canvas: Canvas | None = None
         self._menus: list[Any] = []
-        _ = self.frame().image  # a mistake in the function is an error in the cell that defines it
+        self.frame()  # a mistake in the function is an error in the cell that defines it
         super().__init__()
 
     def frame(self, **values: Any) -> Frame:
         """Return the picture and numbers at the current settings, changed by any given here."""
+        frame = self._frame(**values)
+        _ = frame.image  # some mistakes, such as bad mathematics in a label, show only when drawn
+        return frame
+
+    def _frame(self, **values: Any) -> Frame:
+        """Return a frame whose pixels are not yet drawn, since a live picture seldom needs them."""
         if unknown := values.keys() - self.controls.keys():
             raise ParameterError(
                 f"No control is named {min(unknown)!r}; try {list(self.controls)}."
@@ -131,7 +137,7 @@ class Explorer(Live):
             widget.value = self.values[key]
             widget.observe(self._update, "value")
         self.screen = Screen()
-        self.screen.show(self.frame())
+        self.screen.show(self._frame())
         self._links = ipywidgets.HTML()
         buttons = [_button("New sample", self._resample)] if self.random else []
         buttons.append(_button("Save picture", self._offer_files))
@@ -146,7 +152,7 @@ class Explorer(Live):
         self.values = {key: self.controls[key].snap(w.value) for key, w in self.inputs.items()}
         self._links.value = ""
         try:
-            self.screen.show(self.frame())
+            self.screen.show(self._frame())
         except Exception as error:
             # Jupyter sends an error in a callback to its log, where no reader looks.
             self.screen.show_error(error)

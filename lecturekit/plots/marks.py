@@ -79,7 +79,7 @@ def histogram(
     else:
         (artist,) = ax.plot(x, y, **look)
     artist.sticky_edges.y.append(0)
-    ax.autoscale(None)  # type: ignore[arg-type]  # unlike autoscale_view, this waits until needed
+    ax.autoscale_view()
     return float(heights.max())
 
 

@@ -11,6 +11,7 @@ from drawing import corners, shows_data
 
 import lecturekit as lk
 from lecturekit.live.exercise import Exercise
+from lecturekit.live.screen import Screen
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
@@ -46,10 +47,12 @@ def test_notebook_is_stored_executed_and_clean(path):
 
 
 def test_explorers_draw_something_at_every_corner(run):
+    screen = Screen()
     for explorer in run.explorers:
         for values in corners(explorer):
             with warnings.catch_warnings(action="error"):
                 frame = explorer.frame(**values)
+                screen.show(frame)
             assert all(shows_data(ax) for ax in frame.axes), (explorer.name, values)
             assert not re.search(r"\bnan\b", frame.alt), (explorer.name, frame.alt)
 

@@ -108,6 +108,15 @@ def test_an_error_is_shown_and_raised_and_the_next_move_recovers():
     assert "<img" in front.value and "<img" in back.value
 
 
+def test_a_mistake_that_shows_only_when_drawn_is_raised_by_frame():
+    @lk.explorer(n=(1, 2))
+    def label(ax, n=1):
+        ax.set_title("$x$" if n == 1 else r"$\nonsense$")
+
+    with pytest.raises(ValueError, match="nonsense"):
+        label.frame(n=2)
+
+
 def test_random_numbers_are_reused_until_a_new_sample_is_asked_for():
     @lk.explorer(theta=(0.0, 1.0))
     def noisy(ax, rng, theta=0.5):
