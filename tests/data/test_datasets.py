@@ -12,12 +12,16 @@ ROWS = {
     "arbuthnot": 82,
     "berkeley": 12,
     "boscovich": 5,
+    "british_doctors": 10,
     "cavendish": 29,
+    "challenger": 23,
     "darwin_maize": 15,
     "galton": 928,
     "horse_kicks": 280,
+    "leukaemia": 42,
     "michelson": 100,
     "newcomb": 66,
+    "old_faithful": 272,
     "pastes": 30,
     "plant_growth": 30,
     "precipitation": 70,
@@ -49,6 +53,19 @@ def test_the_quirks_are_true_of_the_data():
     assert lk.datasets.load("cavendish")["density"][2] == 4.88
     assert lk.datasets.load("horse_kicks")["in_ten_corps"].sum() == 200
     assert sorted(lk.datasets.load("newcomb")["time"])[:3] == [-44, -2, 16]
+
+
+def test_the_data_for_regression_censoring_and_mixtures_have_their_known_totals():
+    doctors = lk.datasets.load("british_doctors").groupby("smoker").sum()
+    assert doctors["deaths"].tolist() == [101, 630]
+    assert doctors["person_years"].tolist() == [39_220, 142_247]
+    flights = lk.datasets.load("challenger")
+    assert (flights["damaged"].sum(), flights["rings"].sum()) == (9, 138)
+    arms = lk.datasets.load("leukaemia").groupby("treatment")[["weeks", "relapsed"]].sum()
+    assert arms.loc["6-MP"].tolist() == [359, 9]
+    assert arms.loc["placebo"].tolist() == [182, 21]
+    means = lk.datasets.load("old_faithful").mean()
+    assert means.tolist() == pytest.approx([3.487783, 70.897059])
 
 
 def test_changing_a_copy_leaves_the_next_one_alone():
