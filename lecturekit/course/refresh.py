@@ -5,6 +5,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
+from ..files import write
 from .material import notebooks_folder
 
 SECONDS_PER_CELL = 120
@@ -59,9 +60,7 @@ def refresh(path: Path) -> bool:
     _settle(notebook, numbered='"id":' in before)
     after = nbformat.writes(notebook) + "\n"
     if after != before:
-        draft = path.with_name(f".{path.name}.part")
-        draft.write_text(after, encoding="utf-8", newline="\n")
-        draft.replace(path)
+        write(path, after)
     return after != before
 
 

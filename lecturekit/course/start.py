@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ..errors import ParameterError
+from ..files import write
 from .material import docs_folder, notebooks_folder
 
 # Holds a digest of each file as it was copied, which tells a student's changes from the course's.
@@ -104,20 +105,12 @@ def _copy(files: dict[str, bytes], folder: Path) -> dict[str, list[str]]:
         else:
             outcome = "updated" if present == copied[name] else "outdated"
         if outcome in ("new", "updated"):
-            _write(path, content)
+            write(path, content)
         if outcome not in ADVICE:
             copied[name] = latest
         outcomes[outcome].append(name)
-    _write(folder / RECORD, json.dumps({"format": 1, "sha256": copied}, indent=1).encode("utf-8"))
+    write(folder / RECORD, json.dumps({"format": 1, "sha256": copied}, indent=1))
     return outcomes
-
-
-def _write(path: Path, content: bytes) -> None:
-    # Half a file, left by an interruption, would pass for the student's work ever after.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def _report(folder: Path, outcomes: dict[str, list[str]]) -> None:

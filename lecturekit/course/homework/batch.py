@@ -12,9 +12,10 @@ from typing import Any
 from tqdm import tqdm
 
 from ...display import Table
+from ...files import write
 from . import HomeworkError, sheet
 from .feedback import feedback_page
-from .folder import Folder, read_json, write, write_json
+from .folder import Folder, read_json, write_json
 from .gradebook import Gradebook
 from .intake import Upload, read_uploads
 from .master import Master, read_master

@@ -6,17 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...files import write
 from . import HomeworkError
 
 FORMAT = 1
-
-
-def write(path: Path, content: str | bytes) -> None:
-    """Write a file whole or not at all, so that an interruption leaves the old one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
-    partial.replace(path)
 
 
 def write_json(path: Path, content: object) -> None:

@@ -11,8 +11,9 @@ from nbgrader import api
 from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, create_engine
 
+from ...files import write
 from . import HomeworkError
-from .folder import Folder, write
+from .folder import Folder
 from .master import Master, new_notebook
 
 CONFIG = '''\
@@ -45,14 +46,14 @@ def _url(path: Path) -> URL:
 
 def _create(path: Path) -> None:
     """Make an empty gradebook. nbgrader's own way needs the alembic program on the PATH."""
-    partial = path.with_suffix(".partial")
-    engine = create_engine(_url(partial))
+    engine = create_engine("sqlite://")
     with engine.begin() as connection:
         api.Base.metadata.create_all(connection)
         scripts = ScriptDirectory(str(Path(nbgrader.__file__).with_name("alembic")))
         MigrationContext.configure(connection).stamp(scripts, "head")
+    with engine.connect() as connection:
+        write(path, connection.connection.serialize())
     engine.dispose()
-    partial.replace(path)
 
 
 class Gradebook(api.Gradebook):

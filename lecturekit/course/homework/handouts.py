@@ -4,9 +4,10 @@ import hashlib
 from contextlib import chdir
 from pathlib import Path
 
+from ...files import write
 from ..material import notebooks_folder
 from . import HomeworkError, personal
-from .folder import Folder, read_json, write, write_json
+from .folder import Folder, read_json, write_json
 from .gradebook import Gradebook
 from .master import read_master
 from .roster import is_safe, read_roster, refuse_repeats

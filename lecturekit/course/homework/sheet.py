@@ -11,7 +11,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-from .folder import write
+from ...files import write
 from .gradebook import Mark
 from .master import Master, Part
 from .student import Result

@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...errors import ParameterError
+from ...files import write
 
 # Lists a digest and a name for each file that a build wrote.
 RECORD = ".lecturekit-site.json"
@@ -67,9 +68,7 @@ def _recorded(out: Path) -> list[tuple[str, str]]:
 
 
 def _record(out: Path, pairs: set[tuple[str, str]]) -> None:
-    draft = out / f"{RECORD}.part"
-    draft.write_text(json.dumps({"format": 1, "sha256": sorted(pairs)}), encoding="utf-8")
-    draft.replace(out / RECORD)
+    write(out / RECORD, json.dumps({"format": 1, "sha256": sorted(pairs)}))
 
 
 def _digest(path: Path) -> str:
