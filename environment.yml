@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4

@@ -1,7 +1,6 @@
 from . import datasets as datasets
 from . import explore as explore
 from . import plots as plots
-from .datasets.tables import read_table as read_table
 from .divergence import kl as kl
 from .errors import DataError as DataError
 from .errors import NoMaximumError as NoMaximumError
@@ -36,5 +35,6 @@ from .models.uniform import ShiftedUniform as ShiftedUniform
 from .models.uniform import Uniform as Uniform
 from .simulation import Simulation as Simulation
 from .simulation import simulate as simulate
+from .tables import read_table as read_table
 from .traces import newton as newton
 from .traces import one_step as one_step

@@ -1,6 +1,7 @@
 """Tables as people save them give the clean file's result, or a message that names the cause."""
 
 import csv
+import re
 import unicodedata
 from datetime import datetime
 
@@ -10,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lecturekit as lk
-from lecturekit.datasets import cells
 from lecturekit.errors import DataError, ParameterError
+from lecturekit.tables import cells
 
 CLEAN = "site,depth,count\nÉvora,1.5,1200\nOslo,-0.25,35\nLima,12,7\n"
 TABLE = {"site": ["Évora", "Oslo", "Lima"], "depth": [1.5, -0.25, 12], "count": [1200, 35, 7]}
@@ -104,8 +105,8 @@ def test_one_column(read, content, values):
         ("a,2025\nb,4\n", "header=1", {"header": 1}, {"a": ["b"], "2025": [4]}),
         ("a,x\nb,4\nTotal,4\n", "line 3, 'Total'.*last=2", {"last": 2}, {"a": ["b"], "x": [4]}),
         ("x\n1\n2\n<5\n", "line 4 has '<5'.*text=", {"text": ["x"]}, {"x": ["1", "2", "<5"]}),
-        ("x\né\n".encode("cp1252"), "not utf-8.*encoding=", {"encoding": "cp1252"}, {"x": ["é"]}),
-        ("x\né\n".encode("utf-16"), "not utf-8", {"encoding": "utf-16"}, {"x": ["é"]}),
+        ("x\né\n".encode("utf-16-le"), "not plain text.*encoding",
+         {"encoding": "utf-16-le"}, {"x": ["é"]}),
     ],
 )  # fmt: skip
 def test_an_ambiguity_is_named_and_an_option_settles_it(read, content, message, options, table):
@@ -126,7 +127,7 @@ def test_an_ambiguity_is_named_and_an_option_settles_it(read, content, message, 
         ("wait time\nabout 5\n1\n2\n", "line 2 has 'about 5'"),
         ("x\nlost\n1\n2\n", "line 2 has 'lost'"),
         ("x\n1\n2\nabout 5\n", "line 4 has 'about 5'"),
-        ("x,y\n(cm),(kg)\n1,2\n3,4\n", r"line 2 has '\(cm\)'"),
+        ("x,y\na,1,2\nb,3,4\n", "line 1 has too few names"),
     ],
 )
 def test_a_faulty_file_is_refused_by_its_cause(read, content, message):
@@ -212,15 +213,138 @@ def test_other_kinds_of_file_and_bad_options(read, tmp_path):
 
 
 def test_the_limits(read, workbook, monkeypatch):
+    with pytest.raises(DataError, match="more than 50,000,000 bytes"):
+        read(bytes(50_000_001))
     path = workbook(Data=[["x"], [1]])
+    monkeypatch.setattr("lecturekit.tables.workbook.MAX_BYTES", path.stat().st_size)
+    with pytest.raises(DataError, match=r"more than .* bytes"):
+        lk.read_table(path)  # it is the unpacked size that counts
     monkeypatch.setattr(cells, "MAX_CELLS", 11)
     with pytest.raises(DataError, match="more than 11 cells"):
         read(CLEAN)
-    monkeypatch.setattr(cells, "MAX_BYTES", path.stat().st_size)
-    with pytest.raises(DataError, match="the limit is"):
-        read(CLEAN * 1000)
-    with pytest.raises(DataError, match="the limit is"):
-        lk.read_table(path)  # it is the unpacked size that counts
+
+
+def advice(read, content, **options):
+    """Return the sets of options that the error offers, in its order."""
+    with pytest.raises(DataError) as caught:
+        read(content, **options)
+    option = r"""\w+=(?:\d+|"[^"]*"|\[[^]]*\])"""
+    offers = re.findall(rf"{option}(?:, (?:names|decimal)=(?:\S+\"|\[[^]]*\]))?", str(caught.value))
+    return [eval(f"dict({offer})") for offer in offers]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("word", ["é", "Zoë", "Søren", "£", "€", "°C", "µg", "O’Brien", "Šimon"])
+def test_excels_encodings_are_read(read, encoding, word):
+    content = f"name\t{word}\r\n{word}\t2\r\n".encode(encoding)
+    assert read(content) == read(content, encoding=encoding) == {"name": [word], word: [2]}
+
+
+def test_a_named_encoding_is_obeyed(read):
+    assert read("x\nИван\n".encode("cp1251"), encoding="cp1251") == {"x": ["Иван"]}
+    with pytest.raises(DataError, match="not utf-8 text"):
+        read("x\né\n".encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "table"),
+    [
+        ("x y\n1 200\n2 350\n3 410\n", {"x": [1, 2, 3], "y": [200, 350, 410]}),
+        ("Trial 2026\n\nx y\n1 200\n2 350\n", {"x": [1, 2], "y": [200, 350]}),
+        ("  x    y\n1.5   20\n  2    3\n", {"x": [1.5, 2], "y": [20, 3]}),
+        ("x y\n1,5 2,5\n3,5 4,5\n", {"x": [1.5, 3.5], "y": [2.5, 4.5]}),
+        ('"x" "y"\n"a" 1\n"b" 5\n', {"x": ["a", "b"], "y": [1, 5]}),
+    ],
+)
+def test_spaces_between_cells_are_named(read, content, table):
+    assert read(content, **advice(read, content)[0]) == table
+
+
+def test_spaces_within_one_column(read):
+    content = "river length\n1 200\n2 350\n"
+    assert read(content, **advice(read, content)[1]) == {"river length": [1200, 2350]}
+    for name in ("length", "length (km)"):
+        assert read(f"{name}\n1 200\n2 350\n") == {name: [1200, 2350]}
+    assert read("full name\nAnn Lee\nBob Ray\n") == {"full name": ["Ann Lee", "Bob Ray"]}
+    assert read("1 200\n2 350\n", names=["x", "y"]) == {"x": [1, 2], "y": [200, 350]}
+
+
+def test_each_reading_of_a_comma_can_be_had(read):
+    content = "x, y\n1,200\n2,350\n"
+    tables = [{"x, y": [1.2, 2.35]}, {"x, y": [1200, 2350]}, {"x": [1, 2], "y": [200, 350]}]
+    assert [read(content, **options) for options in advice(read, content)] == tables
+
+
+@pytest.mark.parametrize(
+    ("labels", "foot"),
+    [
+        *(("123", foot) for foot in ["\n6,33", "6,33", "\n,33", ",33", "\n6,33\n2,11"]),
+        *(
+            (labels, foot)
+            for labels in ["123", "abc", ["Oslo", "Lima", "Santiago"]]
+            for foot in [
+                "Summe,33",
+                "Ukupno,33",
+                "المجموع,33",
+                "Total,33\nMean,11",
+                "Mean,11\nSD,1\nTotal,33",
+                "Ukupno,33\nMean,11",
+                "\nUkupno,33\nProsjek,11",
+            ]
+        ),
+    ],
+)
+def test_totals_are_named_and_the_advice_leaves_them_all_out(read, labels, foot):
+    content = "x,y\n{},10\n{},12\n{},11\n".format(*labels) + foot
+    assert read(content, **advice(read, content)[0])["y"] == [10, 12, 11]
+
+
+def test_totals_with_decimal_commas_can_be_left_out_or_kept(read):
+    content = "x;y\nOslo;1.200,5\nLima;3,25\nViso;1.203,75\n"
+    without, kept = (read(content, **options)["y"] for options in advice(read, content))
+    assert (without, kept) == ([1200.5, 3.25], [1200.5, 3.25, 1203.75])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1 2 3",
+        "1 2 3 6",
+        "100 200 300",
+        "0 0 1 0 1",
+        "1 1 2 3 5 8",
+        "2 -3 1 4 -1 -2 1",
+        "1,2 2,4 3,6",
+        "1,10 2,20 3,30",
+        "a,1 b,2 c,3 d,6",
+        "Ann,100 Bob,200 Carl,300",
+        "1,10 2,12 3,11 4,33",
+        "1,10 2,12  3,11",
+    ],
+)
+def test_a_sum_by_chance_is_data(read, rows):
+    header = "x,y" if "," in rows else "x"
+    assert len(read("\n".join([header, *rows.split(" ")]))["x"]) == len(rows.split())
+
+
+@pytest.mark.parametrize("units", [",cm,kg", ",(cm),", "(name),[°C],[%]", "-,m/s,-"])
+def test_a_row_of_units_is_left_out_and_named(read, units):
+    with pytest.warns(UserWarning, match="units.*line 2"):
+        assert read(CLEAN.replace("\n", f"\n{units}\n", 1)) == TABLE
+
+
+def test_units_that_could_be_a_value_get_advice_that_keeps_the_names(read):
+    content = "mass\nkg\n1\n2\n"
+    assert read(content, **advice(read, content)[0]) == {"mass": [1, 2]}
+
+
+def test_each_way_with_words_among_numbers_works(read):
+    content = "x\n1\n2\n4\n<5\nlost\n"
+    end, missing, text = advice(read, content)
+    assert read(content, **end) == {"x": [1, 2, 4]}
+    assert read(content, **text) == {"x": ["1", "2", "4", "<5", "lost"]}
+    with pytest.warns(UserWarning, match="lines 5, 6"):
+        assert str(read(content, **missing)) == "{'x': [1.0, 2.0, 4.0, nan, nan]}"
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -242,4 +366,5 @@ def test_what_the_csv_module_writes_is_read_back_exactly(tmp_path_factory, rows,
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
         writer.writerows([("label", "x"), *((s, repr(x).replace(".", mark)) for s, x in rows)])
-    assert list(lk.read_table(path).itertuples(index=False, name=None)) == rows
+    table = lk.read_table(path, last=100)  # some of these rows are the sum of those above
+    assert list(table.itertuples(index=False, name=None)) == rows

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...datasets.tables import read_table
+from ...tables import read_table
 from . import HomeworkError
 
 ID_HEADERS = ("id", "studentid", "idnumber", "studentnumber", "username")
