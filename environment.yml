@@ -5,11 +5,12 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - beautifulsoup4>=4.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - lazy-loader>=0.4
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.8
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2

@@ -13,6 +13,7 @@ from .linear import anova as anova
 from .linear import least_squares as least_squares
 from .live import exercise as exercise
 from .live.controls import log_steps as log_steps
+from .live.dragging import draggable as draggable
 from .live.explorer import Explorer as Explorer
 from .live.explorer import explorer as explorer
 from .live.explorer import figure as figure

@@ -60,22 +60,16 @@ _SETTINGS: dict[Any, Any] = {
 _SYMBOLS = {"theta": "θ", "mu": "μ", "sigma": "σ", "sigma2": "σ²", "alpha": "α", "beta": "β"}
 
 
-_CHECKED = dict(matplotlib.RcParams(_SETTINGS))
-
-
 @contextmanager
 def course_style() -> Iterator[None]:
     """Draw in the course's look within a block, leaving the user's own settings as they were."""
     # rc_context would copy and check some 300 settings on every move of a slider.
-    settings = matplotlib.rcParams
-    before = {key: settings._get(key) for key in _CHECKED}
+    before = {key: matplotlib.rcParams[key] for key in _SETTINGS}
+    matplotlib.rcParams.update(_SETTINGS)
     try:
-        for key, value in _CHECKED.items():
-            settings._set(key, value)
         yield
     finally:
-        for key, value in before.items():
-            settings._set(key, value)
+        matplotlib.rcParams.update(before)
 
 
 def symbol(name: str) -> str:

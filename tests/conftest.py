@@ -25,6 +25,20 @@ def lesson():
     return run
 
 
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """Return an IPython shell that has run nothing, started in an empty folder."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from lecturekit.live import answers, showing
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(answers, "_unsaved", {})
+    monkeypatch.setattr(showing.cells, "made", {})
+    yield InteractiveShell.instance()
+    InteractiveShell.clear_instance()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """Where everything is installed, a skip means that something is broken."""

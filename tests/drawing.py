@@ -1,11 +1,22 @@
 """Read back what a picture holds."""
 
 import itertools
+from unittest import mock
 
 import numpy as np
 from matplotlib.collections import Collection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+
+
+def ask(live, name, *arguments):
+    """Make a request as the front end does, and return the reply, if there is one."""
+    content = {"id": 1, "name": name, "arguments": arguments}
+    with mock.patch.object(live.widget, "send") as send:
+        live.widget._handle_custom_msg(content, [])
+    if send.called:
+        message, buffers = send.call_args.args
+        return message["reply"] | ({"bytes": buffers[0]} if buffers else {})
 
 
 def labelled(ax, label):

@@ -57,7 +57,7 @@ def _listening(port):
 
 
 @contextmanager
-def jupyterlab(folder):
+def jupyterlab(folder, *more):
     """Serve a folder, and yield a function from a notebook's name to its address."""
     port, token = free_port(), secrets.token_hex()
     arguments = [
@@ -67,6 +67,7 @@ def jupyterlab(folder):
         "--LabApp.extension_manager=readonly",
         "--LabApp.news_url=",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *more,
     ]
     settings = {"@jupyterlab/apputils-extension/notification": '{"fetchNews": "false"}'}
     with serve(arguments, port, folder, settings):
@@ -74,12 +75,14 @@ def jupyterlab(folder):
 
 
 @contextmanager
-def chromium(width=1280, height=720, density=1):
+def chromium(width=1280, height=720, density=1, touch=False):
     """Yield a page in a new browser."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         page = browser.new_page(
-            viewport={"width": width, "height": height}, device_scale_factor=density
+            viewport={"width": width, "height": height},
+            device_scale_factor=density,
+            has_touch=touch,
         )
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
@@ -100,21 +103,36 @@ def open_notebook(page, address):
     )
 
 
+def stop_kernel(page):
+    """Save the notebook and stop its kernel, as at the end of a day."""
+    command(page, "docmanager:save")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def execute(page, code, wait=True):
+    """Run code as a cell would. Return what it prints: all of it, or else the first words."""
+    script = """async ([code, wait]) => {
+        const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+        const future = kernel.requestExecute({ code });
+        let printed = "";
+        const heard = new Promise((resolve) => {
+            future.onIOPub = ({ content }) => content.text && resolve(printed += content.text);
+        });
+        await (wait ? future.done : heard);
+        return printed.trim();
+    }"""
+    return page.evaluate(script, [code, wait])
+
+
 def run_all(page):
     command(page, "notebook:run-all-cells")
     expect(page.locator(".lk-live .lk-picture").first).to_be_attached()
 
 
 def drag(page, slider, fraction):
-    """Drag a slider's handle with the mouse to a fraction of its track."""
-    # JupyterLab lays cells out as they come into view, which can move the handle from the mouse.
-    for _ in range(20):
-        slider.locator(".noUi-handle").hover()
-        page.mouse.down()
-        if slider.locator(".noUi-active").count():
-            break
-        page.mouse.up()
-        page.wait_for_timeout(200)
-    track = slider.locator(".noUi-base").bounding_box()
-    page.mouse.move(track["x"] + fraction * track["width"], track["y"], steps=5)
+    """Press the middle of a slider with the mouse, and drag to a fraction of its track."""
+    slider.hover()
+    page.mouse.down()
+    track = slider.bounding_box()
+    page.mouse.move(track["x"] + fraction * track["width"], track["y"] + 9, steps=5)
     page.mouse.up()

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib import patheffects
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
-from matplotlib.patches import Circle, Ellipse, Rectangle
+from matplotlib.patches import Circle, Rectangle
 
 X = np.linspace(1, 2, 20)
 
@@ -129,14 +129,6 @@ def two_twins(ax, n=2):
     ax.twinx().spines["right"].set_position(("axes", 1.15))
 
 
-def arcs(ax, n=2):
-    rng = np.random.default_rng(n)
-    for x, y, width, height in rng.uniform(-1, 3, (15, 4)):
-        ax.add_patch(Ellipse((x, y), width, height, angle=50 * x, fill=False, linewidth=3))
-    ax.add_patch(Rectangle((-5, 0.5), 5.5, 9, fill=False, linewidth=5))
-    ax.set(xlim=(0, 1), ylim=(0, 1))
-
-
 def slanted_labels(ax, n=2):
     ax.bar([0, 1], [1, n], tick_label=["mean", "the median of the sample"])
     ax.tick_params("x", labelrotation=60)
@@ -210,31 +202,12 @@ def covered(ax, n=2):
     ax.legend(loc="center", frameon=True, framealpha=1)
 
 
-def hatched(ax, n=2):
-    ax.fill_between(X, X**n, hatch="//", facecolor="none")
-
-
 def with_image(ax, n=2):
     ax.imshow(np.outer(X, X) ** n)
 
 
-def crowded(ax, n=2):
-    ax.plot(*np.random.default_rng(n).normal(size=(2, 20_000)), ".")
-
-
-def far_away(ax, n=2):
-    ax.fill([0, n / 6, 0.1], [0, 0, 1e6])
-    ax.set(xlim=(0, 1), ylim=(0, 1))
-
-
-def cut_out(ax, n=2):
-    ax.fill_between(X, 2).set_clip_path(Circle((0.5, 0.5), n / 12, transform=ax.transAxes))
-
-
-OUTLINED = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
-OUTLINED += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
-OUTLINED += [with_twin, with_levels, long_labels, wide_numbers, arcs]
-OUTLINED += [boxes, pie, by_pandas]
-IN_PIXELS = [with_colour_bar, with_bar_beneath, with_inset, in_three_dimensions]
-IN_PIXELS += [only_a_bar, two_twins, slanted_labels]
-IN_PIXELS += [hatched, with_image, crowded, far_away, cut_out]
+SKETCHES = [line, titled, fickle, gridded, sometimes_gridded, with_categories, with_dates, headed]
+SKETCHES += [markers, strokes, shapes, bars, log_bars, words, surface, crossed, covered]
+SKETCHES += [with_twin, with_levels, long_labels, wide_numbers, boxes, pie, by_pandas]
+SKETCHES += [with_colour_bar, with_bar_beneath, with_inset, in_three_dimensions]
+SKETCHES += [only_a_bar, two_twins, slanted_labels, with_image]

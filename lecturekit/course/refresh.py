@@ -77,5 +77,6 @@ def _settle(notebook: Any, numbered: bool) -> None:
             cell.id = hashlib.sha256(f"{index} {cell.source}".encode()).hexdigest()[:8]
         for key in _PASSING:
             cell.metadata.pop(key, None)
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        for output in list(cell.get("outputs", [])):
+            if output.get("data", {}).pop(WIDGET_VIEW, None) and not output.data:
+                cell.outputs.remove(output)

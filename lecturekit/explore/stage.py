@@ -46,6 +46,7 @@ class Stage:
     axis: Span
     sizes: list[int]
     simulated: bool
+    settings: dict[str, dict[str, Any]] | None
 
     @classmethod
     def of(
@@ -57,6 +58,7 @@ class Stage:
         over: Span | None = None,
         n: tuple[int, int] = (1, 200),
         simulated: bool = True,
+        settings: dict[str, dict[str, Any]] | None = None,
     ) -> "Stage":
         """Return the stage for a model, from the options that every ready explorer takes."""
         require_model(model)._require_free()
@@ -88,9 +90,8 @@ class Stage:
         if n[0] < 1:
             raise ParameterError(f"n = {n} should be (low, high), with 1 ≤ low < high.")
         sizes = log_steps(max(n[0], model.smallest_n), n[1])
-        return cls(
-            model, known, name, start, slider, (axis[0] - pad, axis[1] + pad), sizes, simulated
-        )
+        axis = (axis[0] - pad, axis[1] + pad)
+        return cls(model, known, name, start, slider, axis, sizes, simulated, settings)
 
     @property
     def letter(self) -> str:
@@ -126,7 +127,8 @@ class Stage:
         function = partial(draw, **bound)
         vars(function).update(__name__=draw.__name__, __doc__=f"{self.model}. {draw.__doc__}")
         labels = {"theta": self.label} | (labels or {})
-        explorer = Explorer(function, controls, {k: labels[k] for k in labels.keys() & controls})
+        labels = {key: labels[key] for key in labels.keys() & controls}
+        explorer = Explorer(function, controls, labels, self.settings)
         explorer.random = self.simulated  # real data cannot be drawn again
         return explorer
 

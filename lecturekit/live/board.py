@@ -29,6 +29,7 @@ class Board(Figure):
         for ax in self.panels:
             ax.legend_beneath = True
         self.heading = self.suptitle("")
+        self.points: list[Any] = []  # those that the reader may drag
         self.reusable = True
         self._margins: Hashable = None
         self._set_margins({})
@@ -63,6 +64,7 @@ class Board(Figure):
 
     def _wipe(self) -> None:
         self.heading.set_text("")
+        self.points.clear()
         if beside := self.axes[len(self.panels) :]:
             for extra in beside:
                 self.delaxes(extra)

@@ -1,11 +1,14 @@
-"""Compare a student's number or function with the answer, and say what went wrong."""
+"""Replies to a student, and the comparison of a student's function with the answer."""
 
 import copy
+import dis
+import inspect
+import io
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from html import escape
 from typing import Any, Literal
 
 import numpy as np
@@ -20,49 +23,35 @@ class Feedback:
     status: Literal["blank", "right", "wrong"]
     message: str = ""
 
-    @property
-    def opening(self) -> str:
-        """The verdict, in words."""
-        return _OPENINGS[self.status]
-
     def __bool__(self) -> bool:
         return self.status == "right"
 
     def __repr__(self) -> str:
-        return f"{self.opening} {self.message}".strip()
+        return f"{_OPENINGS[self.status]} {self.message}".strip()
 
     def _repr_markdown_(self) -> str:
-        return f"**{self.opening}** {self.message}".strip()
+        return f"**{_OPENINGS[self.status]}** {self.message}".strip()
+
+    def spec(self) -> dict[str, str]:
+        """Return the reply for the front end."""
+        html = f"<b>{_OPENINGS[self.status]}</b> {inline(self.message)}"
+        return {"status": self.status, "html": html}
 
 
-def is_blank(attempt: Any) -> bool:
-    """Return whether an attempt is missing."""
-    return attempt is None or attempt is ... or (isinstance(attempt, str) and not attempt.strip())
+def inline(text: str) -> str:
+    """Return the HTML of a sentence that may hold ``$mathematics$`` and `` `code` ``."""
+    return mathematics(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def mathematics(html: str) -> str:
+    """Mark each ``$formula$`` in some HTML for MathJax."""
+    return re.sub(r"\$([^$]+)\$", r'<span class="math">\\(\1\\)</span>', html)
 
 
 def as_code(text: object) -> str:
     """Return a student's text as a short span of Markdown code, which is never interpreted."""
     line = " ".join(str(text).replace("`", "'").replace("$", "＄").split())
     return f"`{line if len(line) <= 120 else line[:117] + '...'}`"
-
-
-def read_number(attempt: Any) -> float | Feedback:
-    """Return the number meant by 0.25, "0.25", "0,25", "1/4" or "25%", or else a reply."""
-    if isinstance(attempt, np.ndarray) and attempt.size == 1:
-        attempt = attempt.item()
-    try:
-        if isinstance(attempt, Real):
-            return float(attempt)
-        if isinstance(attempt, str):
-            text = attempt.strip().replace("−", "-")
-            if re.search(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?!\d)", text):
-                advice = "Write it with a decimal point and no separator for thousands."
-                return Feedback("wrong", f"{as_code(attempt)} can be read two ways. {advice}")
-            top, _, bottom = text.replace(",", ".").removesuffix("%").partition("/")
-            return float(top) / float(bottom or 1) / (100 if text.endswith("%") else 1)
-    except (ValueError, ArithmeticError):
-        pass
-    return Feedback("wrong", f"Give one number, such as 0.25 or 1/4, not {as_code(attempt)}.")
 
 
 def check_function(
@@ -84,9 +73,8 @@ def check_function(
         except NotImplementedError:
             result = ...
         except Exception as error:
-            return Feedback(
-                "wrong", f"{call} raised {as_code(f'{type(error).__name__}: {error}')}."
-            )
+            cause = as_code(f"{type(error).__name__}: {error}")
+            return Feedback("wrong", f"{call} raised {cause}.")
         if result is ...:
             return Feedback("blank", "Replace the `...` with your code, and run the cell again.")
         if result is None:
@@ -112,6 +100,14 @@ def check_function(
         return Feedback("right", f"Your function passes all {len(cases)} checks.")
     known = (reply for mistake, reply in mistakes.items() if first_difference(mistake) is None)
     return Feedback("wrong", next(known, difference))
+
+
+def uses_caret(function: Any) -> bool:
+    """Return whether a function uses ``^``, which a student often takes for a power."""
+    listing = io.StringIO()
+    if inspect.isfunction(function):
+        dis.dis(function, file=listing)
+    return "(^" in listing.getvalue()
 
 
 def _call(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:

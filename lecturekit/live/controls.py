@@ -1,13 +1,10 @@
-"""Sliders, menus and check boxes, described apart from the widgets that show them."""
+"""Sliders, menus and check boxes: the values that each can take."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal
-
-import ipywidgets
-from numpy import format_float_positional
 
 from ..display import rounded
 from ..errors import ParameterError
@@ -34,40 +31,27 @@ class Control:
     """One control: the values it can take, in order, and the one it starts at."""
 
     label: str
-    kind: Literal["integers", "reals", "steps", "menu", "checkbox"]
+    kind: Literal["slider", "menu", "checkbox"]
     values: Sequence[Any]
     default: Any
 
     @property
     def slides(self) -> bool:
         """Whether the control is a slider."""
-        return self.kind not in ("menu", "checkbox")
+        return self.kind == "slider"
 
-    def widget(self) -> ipywidgets.ValueWidget:
-        """Return a new widget for the control."""
-        common = {
-            "value": self.default,
-            "description": self.label,
-            "style": {"description_width": "initial"},
-        }
-        if self.kind == "checkbox":
-            return ipywidgets.Checkbox(indent=False, **common)
-        if self.kind in ("menu", "steps"):
-            make = ipywidgets.SelectionSlider if self.slides else ipywidgets.Dropdown
-            return make(options=[(rounded(value, 6), value) for value in self.values], **common)
-        low, high, step = self.values[0], self.values[-1], self.values[1] - self.values[0]
-        if self.kind == "integers":
-            return ipywidgets.IntSlider(min=low, max=high, step=step, **common)
-        step = float(f"{step:.10g}")
-        decimals = max(len(format_float_positional(x).partition(".")[2]) for x in (low, step))
-        readout = f".{decimals}f" if decimals <= 6 else ".4g"
-        return ipywidgets.FloatSlider(
-            min=low, max=high, step=step, readout_format=readout, **common
-        )
+    def position(self, value: Any) -> int:
+        """Return the place of a value among the control's own."""
+        if value not in self.values:
+            raise ParameterError(f"The control {self.label} has no stop at {value!r}.")
+        return self.values.index(value)
 
-    def snap(self, value: Any) -> Any:
-        """Return a widget's value without the rounding error that browsers add to reals."""
-        return float(f"{value:.12g}") if self.kind == "reals" else value
+    def spec(self) -> dict[str, Any]:
+        """Return the control for the front end. A range may be far too long to list."""
+        spec = {"label": self.label, "kind": self.kind, "count": len(self.values)}
+        if isinstance(self.values, range):
+            return spec | {"low": self.values.start, "step": self.values.step}
+        return spec | {"stops": [rounded(value, 6) for value in self.values]}
 
 
 def make_control(name: str, label: str, spec: Any, default: Any = None) -> Control:
@@ -86,7 +70,7 @@ def make_control(name: str, label: str, spec: Any, default: Any = None) -> Contr
     default = values[0] if default is None else default
     if default not in values:
         raise ParameterError(f"The default {name} = {default!r} should be one of {values}.")
-    return Control(label, "steps" if numeric else "menu", values, default)
+    return Control(label, "slider" if numeric else "menu", values, default)
 
 
 def _range_control(
@@ -114,4 +98,6 @@ def _range_control(
         digits = 8 - math.floor(math.log10(step))
         values = [round(float(low + k * step), digits) for k in range(count)]
     default = values[len(values) // 2] if default is None else default
-    return Control(label, "integers" if whole else "reals", values, default)
+    if default not in values:  # it becomes a stop, in place of one that only rounding sets apart
+        values = sorted([default, *(v for v in values if not math.isclose(v, default))])
+    return Control(label, "slider", values, default)

@@ -1,32 +1,24 @@
 """Explorers: controls, and a function that draws with ordinary matplotlib calls."""
 
-import base64
 import inspect
 import io
-from collections.abc import Callable, Mapping
-from html import escape
+import textwrap
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-import ipywidgets
 import numpy as np
+from matplotlib.transforms import Bbox
 
 from ..display import rounded
 from ..errors import ParameterError
 from ..style import course_style, symbol
 from .canvas import Canvas
 from .controls import make_control
+from .dragging import handles
 from .frame import Frame
-from .screen import Screen
-from .showing import Live
-
-# ipywidgets gives a slider's handle no name for screen readers, and no Python option for one.
-# This runs when the element loads, and copies each slider's visible label to its handle.
-_NAME_HANDLES = (
-    "<style onload=\"this.closest('.lk-live')?.querySelectorAll('.widget-slider').forEach(s => "
-    "s.querySelector('[role=slider]')?.setAttribute('aria-label', s.firstChild.textContent))\">"
-    "</style>"
-)
+from .showing import WAKE, Live, cells
 
 
 class Explorer(Live):
@@ -34,10 +26,10 @@ class Explorer(Live):
 
     Attributes
     ----------
-    controls : dict of Control
-        What each control can be set to.
-    values : dict
-        What each is set to now.
+    controls, values : dict
+        What each control can be set to, and what it is set to now.
+    settings : dict
+        The value of every control at each named setting.
     """
 
     def __init__(
@@ -45,6 +37,8 @@ class Explorer(Live):
         function: Callable[..., Any],
         controls: Mapping[str, Any],
         labels: Mapping[str, str] | None = None,
+        settings: Mapping[str, Mapping[str, Any]] | None = None,
+        play: str | Mapping[str, float] | None = None,
     ) -> None:
         labels = labels or {}
         parameters = inspect.signature(function).parameters
@@ -75,112 +69,126 @@ class Explorer(Live):
             )
         self.values = {key: control.default for key, control in self.controls.items()}
         self.seed = 1
+        self.settings = {name: self._with(values) for name, values in (settings or {}).items()}
+        self.named = {name: self.point(values) for name, values in self.settings.items()}
+        self.play = {play: 0.5} if isinstance(play, str) else dict(play or {})
+        for key, seconds in self.play.items():
+            if not (key in self.controls and self.controls[key].slides and seconds > 0):
+                raise ParameterError(f"play = {play!r} should name a slider, and a time above 0.")
         self._canvas: Canvas | None = None
         self._menus: list[Any] = []
-        self.frame()  # a mistake in the function is an error in the cell that defines it
+        try:
+            self.frame()  # a mistake in the function is an error in the cell that defines it
+        except NameError as error:
+            error.add_note("If an earlier cell defines it, choose Run ▸ Run All Cells.")
+            raise
         super().__init__()
+
+    def _with(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        if unknown := values.keys() - self.controls.keys():
+            known = list(self.controls)
+            raise ParameterError(f"No control is named {min(unknown)!r}; try {known}.")
+        return {**self.values, **values}
+
+    def point(self, values: Mapping[str, Any], seed: int = 1) -> list[int]:
+        """Return a setting in the front end's form: each control's position, then the sample's."""
+        return [*(c.position(values[key]) for key, c in self.controls.items()), seed - 1]
+
+    def at(self, point: Sequence[int]) -> tuple[dict[str, Any], int]:
+        """Return the values and the seed at a point."""
+        pairs = zip(self.controls.items(), point[:-1], strict=True)
+        return {key: control.values[k] for (key, control), k in pairs}, point[-1] + 1
 
     def frame(self, **values: Any) -> Frame:
         """Return the picture and numbers at the current settings, changed by any given here."""
-        frame = self._frame(**values)
-        _ = frame.image  # some mistakes, such as bad mathematics in a label, show only when drawn
-        return frame
+        return self.draw(self._with(values), self.seed)
 
-    def _frame(self, **values: Any) -> Frame:
-        """Return a frame whose pixels are not yet drawn, since a live picture seldom needs them."""
-        if unknown := values.keys() - self.controls.keys():
-            raise ParameterError(
-                f"No control is named {min(unknown)!r}; try {list(self.controls)}."
-            )
-        values = self.values | values
+    def draw(self, values: Mapping[str, Any], seed: int) -> Frame:
+        """Return the picture and numbers, given the value of every control and the seed."""
         menus = [values[key] for key, control in self.controls.items() if not control.slides]
         canvas, self._canvas = self._canvas, None  # one left half drawn by an error is not kept
+        # The same random numbers at every setting make the picture morph and not jitter.
+        extra = {"rng": np.random.default_rng(seed)} if self.random else {}
         with course_style():
             # A menu may switch to quite another drawing, so it starts from new axes.
             if canvas is None or not canvas.board.reusable or menus != self._menus:
                 canvas = Canvas(self._panels)
-            result = self._draw(canvas, values)
+            result = canvas.board.redraw(lambda *axes: self.function(*axes, **values, **extra))
+            image = canvas.pixels()
         self._canvas, self._menus = canvas, menus
         numbers = {"": result} if isinstance(result, str) else result
         readout = numbers.items() if isinstance(numbers, Mapping) else ()
         return Frame(
-            canvas,
+            image,
+            list(canvas.board.panels),
             self.description,
-            {self.controls[key].label: rounded(value, 6) for key, value in values.items()},
+            ", ".join(f"{c.label} = {rounded(values[key], 6)}" for key, c in self.controls.items()),
             {str(label): rounded(value) for label, value in readout},
+            handles(canvas.board, self.controls, values),
         )
 
     def save(self, path: str | Path | IO[bytes], format: str | None = None) -> None:
-        """Save the current picture for slides, as PDF or PNG according to the file's name."""
+        """Save the picture, with its settings beneath it, as PDF or PNG by the file's name."""
+        settings = self.frame().settings + f" (sample {self.seed})" * self.random
+        assert self._canvas
+        board, self._canvas = self._canvas.board, None  # the caption must not outlast this
+        lines, (width, height) = textwrap.wrap(settings, 100), board.get_size_inches()
         with course_style():
-            canvas = Canvas(self._panels)
-            self._draw(canvas, self.values)
-            canvas.board.savefig(path, format=format, dpi=300)
+            board.text(0.5, 0, "\n".join(lines), ha="center", va="top", parse_math=False)
+            page = Bbox.from_extents(0, -0.22 * len(lines), width, height)
+            board.savefig(path, format=format, dpi=300, bbox_inches=page)
 
     def close(self) -> None:
-        """Release the widgets and the kept images."""
+        """Release the widget and the kept images."""
         super().close()
-        vars(self).pop("screen", None)
         self._canvas = None
 
-    def _draw(self, canvas: Canvas, values: Mapping[str, Any]) -> Any:
-        # The same random numbers at every setting make the picture morph and not jitter.
-        extra = {"rng": np.random.default_rng(self.seed)} if self.random else {}
-        return canvas.board.redraw(lambda *axes: self.function(*axes, **values, **extra))
+    def spec(self) -> dict[str, Any]:
+        """Return the controls and the buttons."""
+        return {
+            "kind": "explorer",
+            "name": self.name,
+            "controls": [c.spec() | {"pace": self.play.get(k)} for k, c in self.controls.items()],
+            "named": list(self.named.items()),
+            "random": self.random,
+        }
 
-    def _stored(self) -> dict[str, Any]:
-        return self.frame().stored()
+    def _state(self) -> dict[str, Any]:
+        return {"point": self.point(self.values, self.seed), "frame": self.frame().live()}
 
-    def _build(self) -> list[ipywidgets.Widget]:
-        self.inputs = {key: control.widget() for key, control in self.controls.items()}
-        for key, widget in self.inputs.items():
-            widget.value = self.values[key]
-            widget.observe(self._update, "value")
-        self.screen = Screen()
-        self.screen.show(self._frame())
-        self._links = ipywidgets.HTML()
-        buttons = [_button("New sample", self._resample)] if self.random else []
-        buttons.append(_button("Save picture", self._offer_files))
-        above = [*self.inputs.values(), ipywidgets.HTML(_NAME_HANDLES, layout={"display": "none"})]
-        return [
-            ipywidgets.HBox(above).add_class("lk-controls"),
-            self.screen.widget,
-            ipywidgets.HBox([*buttons, self._links]).add_class("lk-controls"),
-        ]
+    def _stored(self) -> dict[str, str]:
+        stored = self.frame().stored()
+        return stored | {"text/html": stored["text/html"] + WAKE * bool(self.controls)}
 
-    def _update(self, _change: Any = None) -> None:
-        self.values = {key: self.controls[key].snap(w.value) for key, w in self.inputs.items()}
-        self._links.value = ""
-        try:
-            self.screen.show(self._frame())
-        except Exception as error:
-            # Jupyter sends an error in a callback to its log, where no reader looks.
-            self.screen.show_error(error)
-            raise
+    def _on_frame(self, point: list[int]) -> dict[str, Any] | None:
+        with cells.lock:
+            cells.drawn.add(self)
+            began = time.perf_counter()
+            try:
+                frame = None if cells.running else self.draw(*self.at(point)).live()
+            except Exception as error:
+                frame = {"error": f"No picture here. {type(error).__name__}: {error}"}
+            return frame and frame | {"milliseconds": 1000 * (time.perf_counter() - began)}
 
-    def _resample(self) -> None:
-        self.seed += 1
-        self._update()
+    def _on_move(self, point: list[int]) -> None:
+        self.values, self.seed = self.at(point)
+        self.widget.state = {"point": point}  # for a page that is reloaded
 
-    def _offer_files(self) -> None:
-        links = []
-        for kind, media in (("pdf", "application/pdf"), ("png", "image/png")):
-            file = io.BytesIO()
-            self.save(file, kind)
-            address = f"data:{media};base64,{base64.b64encode(file.getvalue()).decode('ascii')}"
-            name = escape(f"{self.name}.{kind}")
-            links.append(f'<a download="{name}" href="{address}">{name}</a>')
-        self._links.value = " ".join(links)
-
-
-def _button(text: str, action: Callable[[], None]) -> ipywidgets.Button:
-    button = ipywidgets.Button(description=text)
-    button.on_click(lambda _: action())
-    return button
+    def _on_save(self, point: list[int], format: str) -> dict[str, Any]:
+        with cells.lock:
+            if cells.running:
+                return {"error": "The kernel is busy. Try again when its cell has finished."}
+            self._on_move(point)
+            self.save(file := io.BytesIO(), format)
+            return {"bytes": file.getvalue()}
 
 
 def explorer(
-    *, labels: Mapping[str, str] | None = None, **controls: Any
+    *,
+    labels: Mapping[str, str] | None = None,
+    settings: Mapping[str, Mapping[str, Any]] | None = None,
+    play: str | Mapping[str, float] | None = None,
+    **controls: Any,
 ) -> Callable[[Callable[..., Any]], Explorer]:
     """Turn a function that draws into an explorer, shown beneath its cell.
 
@@ -192,22 +200,24 @@ def explorer(
     ----------
     labels : dict, optional
         What to call a control, where its name will not do.
+    settings : dict, optional
+        Buttons, such as ``{"Large n": {"n": 200}}``. Controls left out go to their defaults.
+    play : str or dict, optional
+        A slider that gets buttons to play and step, or ``{slider: seconds at each stop}``.
     **controls
         ``(low, high)`` or ``(low, high, step)`` for a slider; a list of numbers for a slider with
         those stops; any other list for a menu; True or False for a check box.
 
     Examples
     --------
-    >>> @explorer(n=(1, 500), theta=(0.01, 0.99))
-    ... def spread(ax, n=20, theta=0.5):
-    ...     "The standard error of a proportion against the sample size."
-    ...     sizes = np.arange(1, 501)
-    ...     ax.plot(sizes, np.sqrt(theta * (1 - theta) / sizes))
-    ...     return {"standard error": (theta * (1 - theta) / n) ** 0.5}
-    >>> spread.frame(n=100).readout
+    >>> @explorer(n=(1, 500), settings={"n = 100": {"n": 100}})
+    ... def spread(ax, n=20):
+    ...     ax.plot(0.5 / np.sqrt(np.arange(1, n + 1)))
+    ...     return {"standard error": 0.5 / n**0.5}
+    >>> spread.frame(**spread.settings["n = 100"]).readout
     {'standard error': '0.05'}
     """
-    return lambda function: Explorer(function, controls, labels)
+    return lambda function: Explorer(function, controls, labels, settings, play)
 
 
 def figure(function: Callable[..., Any]) -> Explorer:

@@ -4,72 +4,55 @@ import base64
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from html import escape
 from typing import Any
 
 from matplotlib.axes import Axes
 from PIL import Image
 
-from ..style import course_style
-from .canvas import Canvas
-
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     """What an explorer shows at one setting. Its image and axes last until the next frame."""
 
-    canvas: Canvas
+    image: Image.Image
+    axes: list[Axes]
     description: str
-    settings: Mapping[str, str]
+    settings: str
     readout: Mapping[str, str]
-
-    @property
-    def axes(self) -> list[Axes]:
-        """The panels, from left to right."""
-        return list(self.canvas.board.panels)
-
-    @cached_property
-    def image(self) -> Image.Image:
-        """The picture as pixels."""
-        with course_style():
-            return self.canvas.pixels()
+    handles: list[Any]
 
     @property
     def alt(self) -> str:
         """The picture in words, with its settings and numbers."""
-        settings = ", ".join(f"{label} = {value}" for label, value in self.settings.items())
-        numbers = "; ".join(
-            f"{label}: {value}".strip(": ") for label, value in self.readout.items()
-        )
-        parts = (self.description, settings and f"At {settings}", numbers)
+        numbers = "; ".join(f"{name}: {value}".strip(": ") for name, value in self.readout.items())
+        parts = (self.description, self.settings and f"At {self.settings}", numbers)
         return " ".join(f"{part.rstrip('.')}." for part in parts if part)
 
-    def readout_html(self) -> str:
-        """Return the numbers as a line of HTML."""
+    def details(self) -> dict[str, Any]:
+        """Return all that the front end shows beside the pixels."""
         items = (
-            f"<span>{escape(label)}{': ' * bool(label)}<b>{escape(value)}</b></span>"
+            f"<span>{escape(label)}{': ' * bool(label)}<b>{escape(value)}</b>&ensp;</span>"
             for label, value in self.readout.items()
         )
-        return f'<p class="lk-readout">{" &ensp;".join(items)}</p>'
+        return {"alt": self.alt, "readout": " ".join(items), "handles": self.handles}
 
-    def stored(self) -> dict[str, Any]:
+    def live(self) -> dict[str, Any]:
+        """Return the frame as the kernel sends it. JPEG is by far the quickest to encode."""
+        return self.details() | {"bytes": _encode(self.image, "jpeg", quality=90, subsampling=0)}
+
+    def stored(self) -> dict[str, str]:
         """Return the notebook output for readers with no kernel: a small PNG and the numbers."""
         small = self.image.convert("RGB").reduce(2).quantize(128, Image.Quantize.MAXCOVERAGE)
-        png = encode(small, "png")
-        html = self.picture_html(f"data:image/png;base64,{png}") + self.readout_html()
+        png = base64.b64encode(_encode(small, "png")).decode("ascii")
+        html = (
+            f'<img class="lk-picture" alt="{escape(self.alt)}" width="{small.width}" '
+            f'src="data:image/png;base64,{png}"><p>{self.details()["readout"]}</p>'
+        )
         return {"image/png": png, "text/html": html, "text/plain": self.alt}
 
-    def picture_html(self, address: str, extra: str = "") -> str:
-        """Return an image element for the picture at an address, with its alt text."""
-        return (
-            f'<img class="lk-picture" alt="{escape(self.alt)}" width="{self.canvas.size[0] // 2}" '
-            f'{extra} src="{address}">'
-        )
 
-
-def encode(image: Image.Image, kind: str, **options: Any) -> str:
-    """Return an image file's bytes in base 64."""
+def _encode(image: Image.Image, kind: str, **options: Any) -> bytes:
     file = io.BytesIO()
     image.save(file, kind, **options)
-    return base64.b64encode(file.getbuffer()).decode("ascii")
+    return file.getvalue()

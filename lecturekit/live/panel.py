@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import Any, Literal
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.container import Container
 from matplotlib.legend import Legend
 from matplotlib.text import Text
@@ -12,14 +13,13 @@ from matplotlib.ticker import LogFormatter, LogFormatterSciNotation
 from matplotlib.transforms import ScaledTranslation
 
 from ..style import ceiling
-from .limits import QuickLimits
 
 BELOW_LABEL = 0.58  # inches from the x axis down to the legend
 _AXES: tuple[tuple[Literal["x", "y"], int], ...] = (("x", 0), ("y", 1))
 _LOOK = ("color", "facecolor", "edgecolor", "linestyle", "linewidth", "marker", "alpha", "hatch")
 
 
-class Panel(QuickLimits):
+class Panel(Axes):
     """An ordinary Axes to the function that draws on it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -28,7 +28,7 @@ class Panel(QuickLimits):
         self.titles = [child for child in self.get_children() if isinstance(child, Text)]
         self.legend_key: Hashable = None
         self.legend_rows = 0
-        self.legend_beneath = self.legend_follows_data = False
+        self.legend_beneath = False
         self._kept_legend: tuple[Hashable, Legend | None] = (None, None)
         self._widest: tuple[Hashable, float] = (None, 0)
         self._attributes = {*vars(self), "_attributes"}
@@ -131,7 +131,6 @@ class Panel(QuickLimits):
             legend = super().legend(handles, labels, **kwargs)
             self._kept_legend = (key, legend)
         self.legend_, self.legend_key = legend, key
-        self.legend_follows_data = kwargs.get("loc", "best") in ("best", 0)
         return legend
 
     def _columns(self, labels: list[str]) -> int:

@@ -33,7 +33,7 @@ def test_dragging_a_slider_changes_the_picture_and_its_numbers(page):
     explorer = live(page, "L(θ₂) / L(θ₁)")
     picture = explorer.locator(".lk-picture")
     before = picture.get_attribute("src")
-    lab.drag(page, explorer.locator(".widget-slider").first, 1)
+    lab.drag(page, explorer.get_by_role("slider").first, 1)
     expect(explorer.locator(".lk-readout")).to_contain_text(f"{5.35246398656**10:.0f}")
     expect(picture).to_have_attribute("alt", re.compile("n = 1000"))
     assert picture.get_attribute("src") != before
@@ -42,7 +42,7 @@ def test_dragging_a_slider_changes_the_picture_and_its_numbers(page):
 
 def test_sliders_have_names_and_follow_the_keyboard(page):
     explorer = live(page, "width at half height")
-    explorer.get_by_role("slider", name="years").press("ArrowRight")
+    explorer.get_by_role("slider", name="years", exact=True).press("ArrowRight")
     expect(explorer.locator(".lk-readout")).to_contain_text(f"{5218 + 4683 + 4858 + 4457:,}")
 
 

@@ -44,7 +44,7 @@ def test_code_is_hidden_and_its_output_is_not(page):
 def test_a_slider_moves_the_picture_and_its_numbers(page):
     explorer = page.locator(".lk-live", has_text="L(θ₂) / L(θ₁)")
     before = explorer.locator(".lk-picture").get_attribute("src")
-    lab.drag(page, explorer.locator(".widget-slider").first, 1)
+    lab.drag(page, explorer.get_by_role("slider").first, 1)
     ratio = (0.62 / 0.45) ** 560 * (0.38 / 0.55) ** 440
     expect(explorer.locator(".lk-readout")).to_contain_text(f"{ratio:.0f}")
     assert explorer.locator(".lk-picture").get_attribute("src") != before

@@ -11,7 +11,6 @@ from drawing import corners, shows_data
 
 import lecturekit as lk
 from lecturekit.live.exercise import Exercise
-from lecturekit.live.screen import Screen
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb"))
@@ -47,12 +46,10 @@ def test_notebook_is_stored_executed_and_clean(path):
 
 
 def test_explorers_draw_something_at_every_corner(run):
-    screen = Screen()
     for explorer in run.explorers:
-        for values in corners(explorer):
+        for values in (*corners(explorer), *explorer.settings.values()):
             with warnings.catch_warnings(action="error"):
                 frame = explorer.frame(**values)
-                screen.show(frame)
             assert all(shows_data(ax) for ax in frame.axes), (explorer.name, values)
             assert not re.search(r"\bnan\b", frame.alt), (explorer.name, frame.alt)
 
@@ -82,6 +79,11 @@ def test_exercises_pass_the_solution_only_and_answer_each_mistake(run):
         for mistake, reply in exercise.mistakes.items():
             feedback = exercise.check(mistake)
             assert (feedback.status, feedback.message) == ("wrong", reply), exercise.question
+
+
+def test_each_question_keeps_its_own_answer(run):
+    keys = [live.key for live in run.live if isinstance(live, Exercise)]
+    assert len(set(keys)) == len(keys)
 
 
 def test_stubs_are_stored_unanswered(run):

@@ -24,7 +24,7 @@ def test_a_number_may_be_written_in_many_ways(quarter, attempt):
         ("1/2", "That is the sd."),
         (0.26, "close"),
         (7, "open a hint"),
-        ("nan", "Check your working"),
+        ("nan", "Give one number"),
         ("a quarter", "Give one number"),
         ("1/0", "Give one number"),
         ([1, 2], "Give one number"),
@@ -34,23 +34,6 @@ def test_a_number_may_be_written_in_many_ways(quarter, attempt):
 def test_a_wrong_number_gets_a_sentence(quarter, attempt, words):
     feedback = quarter.check(attempt)
     assert feedback.status == "wrong" and words in feedback.message
-
-
-def test_the_box_checks_at_once_and_keeps_markup_as_text(quarter):
-    assert quarter.widget and "Not answered yet" in quarter.reply.value
-    quarter.input.value = "1/4"
-    assert "Correct" in quarter.reply.value
-    quarter.input.value = "<img src=x>"
-    assert "<img" not in quarter.reply.value and "&lt;img" in quarter.reply.value
-
-
-def test_a_prediction_is_not_marked_until_asked():
-    guess = lk.exercise.predict("?", {"Up": "No, down.", "Down": "Yes."}, "Down")
-    assert guess.widget
-    guess.input.value = "Up"
-    assert "Noted" in guess.reply.value and "No, down" not in guess.reply.value
-    guess.button.click()
-    assert "No, down." in guess.reply.value
 
 
 def variance(x):

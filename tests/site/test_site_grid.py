@@ -10,7 +10,7 @@ from PIL import Image
 
 import lecturekit as lk
 from lecturekit.course.site import pictures
-from lecturekit.course.site.grid import plan, value_at
+from lecturekit.course.site.grid import plan
 from lecturekit.live.controls import make_control
 
 N = make_control("n", "n", lk.log_steps(1, 1000), 100)
@@ -21,9 +21,13 @@ OFF_STEP = make_control("k", "k", (0, 100, 10), 33)
 HUGE = make_control("m", "m", (1, 10**9), 5)
 
 
+def at(controls, point):
+    return tuple(control.values[k] for control, k in zip(controls, point, strict=False))
+
+
 def values(controls, named=(), budget=200):
     points = plan(controls, named, budget, random=False)
-    return [tuple(map(value_at, controls, point)) for point in points]
+    return [at(controls, point) for point in points]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -35,7 +39,7 @@ def values(controls, named=(), budget=200):
 def test_a_plan_starts_at_the_default_and_keeps_to_its_budget(controls, budget, random):
     points = plan(controls, [0.2, 400.0], budget, random)
     assert len(set(points)) == len(points) <= budget
-    assert list(map(value_at, controls, points[0])) == [c.default for c in controls]
+    assert at(controls, points[0]) == tuple(c.default for c in controls)
     assert all(0 <= p[k] < len(c.values) for p in points for k, c in enumerate(controls))
 
 
@@ -53,6 +57,11 @@ def test_stops_are_close_through_the_default_and_reach_every_corner():
 
 def test_settings_that_the_lesson_names_are_drawn_together():
     assert (400, 0.07, 0.33) in values([N, THETA, THETA], named=[400.0, 0.07, 0.33])
+
+
+def test_a_slider_that_plays_has_every_stop():
+    points = plan([THETA, N, THETA], [], 100, random=False, played=[1])
+    assert {p[1] for p in points if p[0] == p[2] == 56} == set(range(len(N.values)))
 
 
 def test_a_sheet_over_the_backdrop_is_the_picture():

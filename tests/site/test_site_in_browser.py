@@ -107,8 +107,8 @@ def settled(explorer):
     """Wait for the picture to follow the controls, and return the values shown beside them."""
     for control in explorer.locator(".lk-control:has([type=range])").all():
         text = control.get_by_role("slider").get_attribute("aria-valuetext")
-        expect(control.locator(".lk-value")).to_have_text(text)
-    return [float(text) for text in explorer.locator(".lk-value").all_inner_texts()]
+        expect(control.get_by_role("spinbutton")).to_have_value(text)
+    return [float(box.input_value()) for box in explorer.get_by_role("spinbutton").all()]
 
 
 def test_no_link_is_broken(site):
@@ -188,7 +188,7 @@ def test_the_numbers_are_those_of_the_controls_after_every_key(visit):
 
 def test_the_picture_follows_a_drag_a_menu_and_a_check_box(visit):
     page = visit(SECOND)
-    explorer = page.locator(".lk-explorer")
+    explorer = page.locator(".lk-explorer").first
 
     def area(colour):
         picture = Image.open(io.BytesIO(explorer.get_by_role("img").screenshot())).convert("RGB")
@@ -213,7 +213,7 @@ def test_the_picture_follows_a_drag_a_menu_and_a_check_box(visit):
 def test_a_new_sample_changes_the_numbers_and_not_the_controls(visit):
     explorer = visit(FIRST).locator(".lk-explorer", has_text="New sample")
     before = explorer.locator(".lk-readout").text_content()
-    explorer.get_by_role("button").click()
+    explorer.get_by_role("button", name="New sample").click()
     expect(explorer.locator(".lk-readout")).not_to_have_text(before)
     assert settled(explorer) == [100, 0.56]
 
@@ -222,23 +222,23 @@ def test_a_picture_that_fails_to_load_puts_the_slider_back(visit):
     page = visit(SECOND)
     page.route("**/*.webp", lambda route: route.abort("internetdisconnected"))
     page.get_by_role("slider").press("End")
-    expect(page.locator(".lk-explorer")).to_contain_text("could not be loaded")
+    expect(page.locator(".lk-explorer").first).to_contain_text("could not be loaded")
     page.unroute("**/*.webp")
-    assert settled(page.locator(".lk-explorer")) == [50]
+    assert settled(page.locator(".lk-explorer").first) == [50]
 
 
 def test_the_site_works_from_the_disk(visit, site):
     page = visit("index")
     visiting.visit(page, (site / f"{SECOND}.html").as_uri())
     page.get_by_role("slider").press("End")
-    expect(page.locator(".lk-explorer .lk-readout")).to_have_text("total: 99")
+    expect(page.locator(".lk-readout").first).to_have_text("total: 99")
 
 
 def test_a_phone_stacks_the_panels_and_the_dark_theme_inverts_them(visit):
     panels = visit(FIRST, visiting.PHONE, "dark").locator(".lk-panels-2").first
-    upper, lower = (window.bounding_box() for window in panels.locator("div").all())
+    upper, lower = (window.bounding_box() for window in panels.locator("> div").all())
     assert lower["y"] >= upper["y"] + upper["height"] - 1 and upper["width"] > 250
-    expect(panels).to_have_css("filter", re.compile("invert"))
+    expect(panels.locator("img").first).to_have_css("filter", re.compile("invert"))
 
 
 def test_numbers_get_the_replies_that_the_notebook_gives(visit, lesson):

@@ -47,7 +47,7 @@ def visit(page, address):
     """Open a page, and wait for its mathematics and its sliders."""
     page.goto(address)
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => {})")
-    page.wait_for_function("!document.querySelector('.lk-control :disabled')")
+    page.wait_for_function("!document.querySelector('.lk-live[inert]')")
 
 
 def page_faults(page):

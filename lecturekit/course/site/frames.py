@@ -11,12 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ...display import rounded
 from ...live import canvas
 from ...live.explorer import Explorer
 from ...live.frame import Frame
 from . import pictures
-from .grid import Point, plan, value_at
+from .grid import Point, plan
 
 DPI = 144  # one and a half pixels to each of CSS's
 FULL_WIDTH = canvas.WIDTH
@@ -28,13 +27,10 @@ BLOCK = 4096  # a file takes up whole blocks of a disk
 class Drawn:
     """What a page needs to show an explorer. Files are named within the folder of frames."""
 
-    picture: str
+    opening: dict[str, Any]
     index: str
-    alt: str
-    readout: str
     size: tuple[int, int]
     cuts: list[float]
-    start: Point
     stored: int
 
 
@@ -46,7 +42,12 @@ def draw(
     trials = _trials(explorer, plan(controls, (), 1 + 2 * len(controls), random=False))
     backdrop = pictures.backdrop_of(trials)
     typical = np.mean([len(pictures.webp(trial, backdrop)) for trial in trials]) + BLOCK / 2
-    points = plan(controls, named, max(1, min(most, int(room / typical))), explorer.random)
+    buttons = [tuple(point) for point in explorer.named.values()]
+    budget = max(1, min(most, int(room / typical)) - len(buttons))
+    played = [k for k, name in enumerate(explorer.controls) if name in explorer.play]
+    points = list(
+        dict.fromkeys([*plan(controls, named, budget, explorer.random, played), *buttons])
+    )
     sizes = {}
 
     def write(content: bytes, suffix: str = "webp") -> str:
@@ -56,7 +57,7 @@ def draw(
         sizes[name] = BLOCK * math.ceil(len(content) / BLOCK)
         return name
 
-    first = _frame(explorer, points[0])
+    first = explorer.draw(*explorer.at(points[0]))
     panels = [ax.get_position(original=True).intervalx * first.image.width for ax in first.axes]
     if len(first.axes[0].figure.axes) > len(panels):
         panels = []  # a colour bar or a twin axis may lie in the gap between two panels
@@ -68,25 +69,21 @@ def draw(
                 picture = pictures.pixels_of(frame)
                 ink += pictures.ink_by_column(picture)
                 sheet = write(pictures.webp(picture, backdrop))
-                entries.append([point, sheet, frame.alt.removeprefix(opening), _readout(frame)])
+                alt = frame.alt.removeprefix(opening)
+                entries.append(frame.details() | {"point": point, "file": sheet, "alt": alt})
         listing = {
             "backdrop": write(pictures.webp(backdrop)),
             "description": opening,
-            "labels": _labels(explorer, points),
             "frames": entries,
         }
-        # A script, unlike a JSON file, also loads in a page opened from the disk.
         text = json.dumps(listing, separators=(",", ":"))
         index = write(f"document.currentScript.listing={text}".encode(), "js")
     explorer.close()
     return Drawn(
-        picture=write(pictures.webp(trials[0])),
+        opening=first.details() | {"point": points[0], "file": write(pictures.webp(trials[0]))},
         index=index,
-        alt=first.alt,
-        readout=_readout(first),
         size=(first.image.width * 96 // DPI, first.image.height * 96 // DPI),
         cuts=pictures.cuts(ink, panels),
-        start=points[0],
         stored=sum(sizes.values()),
     )
 
@@ -105,34 +102,11 @@ def _trials(explorer: Explorer, points: list[Point]) -> list[np.ndarray]:
     return trials
 
 
-def _settings(explorer: Explorer, point: Point) -> dict[str, Any]:
-    pairs = zip(explorer.controls.items(), point[:-1], strict=True)
-    return {name: value_at(control, position) for (name, control), position in pairs}
-
-
-def _frame(explorer: Explorer, point: Point) -> Frame:
-    explorer.seed = 1 + point[-1]
-    return explorer.frame(**_settings(explorer, point))
-
-
 def _attempt(explorer: Explorer, point: Point) -> Frame | None:
     """Return a frame, or say why there is none: the sliders then pass over that setting."""
     try:
-        return _frame(explorer, point)
+        return explorer.draw(*explorer.at(point))
     except Exception as error:
-        where = f"{explorer.name} has no picture at {_settings(explorer, point)}"
+        where = f"{explorer.name} has no picture at {explorer.at(point)[0]}"
         print(f"{where}. {type(error).__name__}: {error}", file=sys.stderr)
         return None
-
-
-def _readout(frame: Frame) -> str:
-    # The spacer is for viewers that drop styles. Here it would indent a line that wraps.
-    return frame.readout_html().replace("&ensp;", "")
-
-
-def _labels(explorer: Explorer, points: list[Point]) -> list[dict[int, str]]:
-    """Return, for each control, what to show beside it at each position in use."""
-    return [
-        {point[k]: rounded(value_at(control, point[k]), 6) for point in points}
-        for k, control in enumerate(explorer.controls.values())
-    ]

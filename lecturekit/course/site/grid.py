@@ -6,10 +6,8 @@ stops through the default, and a coarser grid covers the other combinations.
 
 import math
 import re
-from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from itertools import pairwise, product
-from typing import Any
 
 from ...live.controls import Control
 
@@ -31,24 +29,17 @@ def numbers_in(prose: str) -> list[float]:
     return [float(number) for number in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", text)]
 
 
-def default_position(control: Control) -> int:
-    """Return where a control starts. A default between two steps stands in for the upper one."""
-    if control.default in control.values:
-        return control.values.index(control.default)
-    return min(bisect_left(control.values, control.default), len(control.values) - 1)
-
-
-def value_at(control: Control, position: int) -> Any:
-    """Return the value of a control at a position."""
-    return control.default if position == default_position(control) else control.values[position]
-
-
 def plan(
-    controls: Sequence[Control], named: Collection[float], budget: int, random: bool
+    controls: Sequence[Control],
+    named: Collection[float],
+    budget: int,
+    random: bool,
+    played: Collection[int] = (),
 ) -> list[Point]:
     """Return at most ``budget`` points, starting with the default.
 
     Values in ``named``, which the lesson tells the reader to try, come before other stops.
+    Next come the stops of the controls whose numbers are in ``played``.
     """
     wanted = [_wanted(control, named) for control in controls]
     stops = [_filled(c, first, budget) for c, first in zip(controls, wanted, strict=True)]
@@ -68,6 +59,7 @@ def plan(
 
     every, essential = [len(ranked) for ranked in stops], [len(first) for first in wanted]
     grow(fine, essential, budget)
+    grow(fine, [n if k in played else 1 for k, n in enumerate(every)], LINES_SHARE * budget)
     grow(fine, every, LINES_SHARE * budget)
     grow(coarse, [1 if c.slides else n for c, n in zip(controls, every, strict=True)], budget)
     grow(coarse, essential, budget)
@@ -89,12 +81,12 @@ def _wanted(control: Control, named: Collection[float]) -> list[int]:
     values = control.values
     if control.slides:
         # A range finds an int at once, but searches from end to end for a float.
-        whole = control.kind == "integers"
+        whole = isinstance(values, range)
         numbers = [int(x) for x in named if x.is_integer()] if whole else named
         rest = [len(values) - 1, 0, *(values.index(x) for x in numbers if x in values)]
     else:
         rest = list(range(len(values)))
-    return list(dict.fromkeys([default_position(control), *rest]))
+    return list(dict.fromkeys([control.position(control.default), *rest]))
 
 
 def _filled(control: Control, first: list[int], most: int) -> list[int]:

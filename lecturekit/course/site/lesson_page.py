@@ -5,14 +5,15 @@ import math
 import re
 import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 import matplotlib
 import nbformat
 from nbformat.v4 import new_markdown_cell
 
-from ...live.exercise import Exercise
+from ...live.checks import mathematics
+from ...live.exercise import Exercise, progress
 from ...live.explorer import Explorer
 from ..lessons import Lesson, run_lesson
 from . import blocks, frames
@@ -42,18 +43,19 @@ def write_page(path: Path, source: Path, site: Path, most: int, room: float) -> 
         cells.append(cell)
         if cell.cell_type == "markdown":
             cell.source = _RUN_ALL.sub("", cell.source)
-            cell.source = _SUMMARY.sub(lambda line: blocks.mathematics(line[0]), cell.source)
+            cell.source = _SUMMARY.sub(lambda line: mathematics(line[0]), cell.source)
         elif cell.cell_type == "code":
             _fold(cell)
             if lesson.made[index]:
                 cell.outputs = [output for output in cell.outputs if not _stands_in(output)]
-            for k, live in enumerate(lesson.made[index]):
+            for live in lesson.made[index]:
                 if isinstance(live, Explorer):
-                    address, key = f"../frames/{quote(path.stem)}", f"control-{index}-{k}"
-                    text = blocks.explorer_block(live, drawn[live], address, key)
-                    cells.append(new_markdown_cell(text))
+                    text = blocks.explorer_block(live, drawn[live], f"../frames/{quote(path.stem)}")
                 elif isinstance(live, Exercise):
-                    cells.append(new_markdown_cell(_exercise(live)))
+                    text = blocks.exercise_block(live)
+                else:
+                    text = blocks.progress_block(cast(progress, live))
+                cells.append(new_markdown_cell(text))
     _offer_download(cells, path.name)
     page = nbformat.v4.new_notebook(cells=cells, metadata=lesson.notebook.metadata)
     nbformat.write(page, source / "notebooks" / path.name)
@@ -96,18 +98,9 @@ def _fold(cell: Any) -> None:
 def _stands_in(output: Any) -> bool:
     """Return whether an output is what a notebook stores in place of a widget."""
     data = output.get("data", {}) if output.output_type == "display_data" else {}
-    return "text/markdown" in data or "lk-picture" in data.get("text/html", "")
-
-
-def _exercise(task: Exercise) -> str:
-    names = ["Hint"] if len(task.hints) == 1 else [f"Hint {k + 1}" for k in range(len(task.hints))]
-    folds = [
-        f"<details><summary>{name}</summary>\n\n{body}\n\n</details>"
-        for name, body in zip([*names, "Solution"], [*task.hints, task.solution], strict=True)
-        if body
-    ]
-    parts = ['<div class="lk-task">', task.question, blocks.exercise_block(task), *folds, "</div>"]
-    return "\n\n".join(parts)
+    return "text/markdown" in data or bool(
+        re.search("lk-(stored|picture)", data.get("text/html", ""))
+    )
 
 
 def _offer_download(cells: list[Any], name: str) -> None:

@@ -16,6 +16,8 @@ from sphinx.util.console import nocolor
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 from sphinx.util.logging import getLogger
 
+from ...live.showing import FRONT, bundle
+
 TITLE = "Likelihood and estimation"
 STATIC = Path(__file__).parent / "static"
 IMAGES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp")
@@ -48,9 +50,9 @@ SETTINGS = {
     "extensions": ["myst_nb", "sphinx.ext.githubpages", __name__],
     "html_title": TITLE,
     "html_theme": "furo",
-    "html_static_path": [str(STATIC)],
-    "html_css_files": ["site.css"],
-    "html_js_files": [(path.name, {"defer": "defer"}) for path in sorted(STATIC.glob("*.js"))],
+    "html_static_path": [str(STATIC), str(FRONT / "live.css"), "live.js"],
+    "html_css_files": ["live.css", "site.css"],
+    "html_js_files": [(name, {"defer": "defer"}) for name in ("live.js", "scrolling.js")],
     "html_favicon": str(STATIC / "icon.svg"),
     "html_copy_source": False,
     "html_show_copyright": False,
@@ -93,6 +95,10 @@ def render(course: Path, lessons: list[Path], source: Path, site: Path) -> None:
         manual="\n".join(f"docs/{path.stem}" for path in manual),
     )
     (source / "index.md").write_text(home, encoding="utf-8")
+
+    # One plain script, since a browser loads no module in a page opened from the disk.
+    script = bundle(Path(__file__).parent / "front" / "site.js")
+    (source / "live.js").write_text(f'"use strict";\n{{\n{script}}}\n', encoding="utf-8")
 
     # A theme's own settings are read from this file alone.
     settings = SETTINGS | {"course_folder": str(course)}
