@@ -4,25 +4,21 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
 from ..display import Table, Tabulated, rounded
 from ..errors import DataError
-from .inputs import column, flat, require_moderate, require_paired
+from ..models.sample import refuse
+from .inputs import column, require_paired
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Anova(Tabulated):
-    """A one-way analysis of variance.
+    """A one-way analysis of variance: F for equal means, and the sums of squares behind it.
 
-    Attributes
-    ----------
-    f, p_value
-        The F statistic for equal means, and its upper tail probability. That is exact where the
-        observations are independent and Normal, with one variance.
-    ss_between, ss_within, df_between, df_within
-        The sums of squares and their degrees of freedom.
+    The p-value is exact for independent Normal observations with one variance.
     """
 
     f: float
@@ -63,14 +59,7 @@ class Anova(Tabulated):
 
 
 def anova(y: Any, groups: Any) -> Anova:
-    """Return the one-way analysis of variance of y.
-
-    Parameters
-    ----------
-    y
-        The observations.
-    groups
-        The label of each observation's group. The groups may differ in size.
+    """Return the one-way analysis of variance of y, given the label of each value's group.
 
     Examples
     --------
@@ -89,7 +78,6 @@ def anova(y: Any, groups: Any) -> Anova:
     if len(codes) != len(values):
         raise DataError(f"y has {len(values)} values, but groups has {len(codes)} labels.")
     require_paired(y, groups, "groups")
-    require_moderate({"y": np.abs(values).max()})
     df_between, df_within = len(labels) - 1, len(values) - len(labels)
     if not df_between:
         raise DataError(f"There must be two groups or more, but every label is {labels[0]!r}.")
@@ -110,27 +98,27 @@ def anova(y: Any, groups: Any) -> Anova:
     ss_between = float(sizes @ (centres - np.average(centres, weights=sizes)) ** 2)
     ss_within = float(np.sum((offsets - shifts[codes]) ** 2))
     f = (ss_between / df_between) / (ss_within / df_within) if ss_within else np.inf
-    return Anova(
-        f=f,
-        p_value=float(fdtrc(df_between, df_within, f)),
-        ss_between=ss_between,
-        ss_within=ss_within,
-        df_between=df_between,
-        df_within=df_within,
-        _groups=tuple(zip(labels, (origins + shifts).tolist(), sizes.tolist(), strict=True)),
-    )
+    p_value = float(fdtrc(df_between, df_within, f))
+    summary = tuple(zip(labels, (origins + shifts).tolist(), sizes.tolist(), strict=True))
+    return Anova(f, p_value, ss_between, ss_within, df_between, df_within, summary)
 
 
 def _codes(groups: Any) -> tuple[list[Hashable], np.ndarray]:
     """Return the distinct labels, and each observation's position among them."""
+    labels: np.ndarray = np.ma.filled(np.ma.asarray(groups, dtype=object), np.nan)
+    if labels.shape[1:] not in ((), (1,)) or not labels.ndim:
+        raise DataError(f"groups must be one column of labels, but it has shape {labels.shape}.")
     positions: dict[Hashable, int] = {}
-    labels = flat(groups, "groups", dtype=object)
-    codes = [positions.setdefault(label, len(positions)) for label in labels]
+    codes = np.array([positions.setdefault(label, len(positions)) for label in labels.flat])
+    spellings: dict[str, Hashable] = {}
     for label, code in positions.items():
+        key = "".join(normalize("NFC", str(label)).casefold().split())
         # NaN and NaT differ from themselves, and pandas' NA will not say.
-        if label is None or str(label).strip() in ("", "<NA>") or label != label:
+        if label is None or key in ("", "<na>") or label != label:
+            refuse(labels.ravel(), codes == code, "Every observation needs its group's label")
+        if spellings.setdefault(key, label) is not label:
             raise DataError(
-                f"groups has no label at position {codes.index(code)}, counting from 0: it holds "
-                f"{label!r}. Fill it in, or leave out that row."
+                f"The labels {spellings[key]!r} and {label!r} are nearly the same. For one group, "
+                "spell them alike. For two, make them differ by more than spaces or letter case."
             )
-    return list(positions), np.array(codes)
+    return list(positions), codes

@@ -1,45 +1,28 @@
 """Least squares with an intercept, by a QR decomposition of the centred data."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from decimal import Context, Decimal, localcontext
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ..display import Table, Tabulated, rounded
 from ..errors import DataError, ParameterError
-from . import exact
-from .inputs import (
-    ONE_ROW_EACH,
-    column,
-    frozen,
-    is_named,
-    regressors,
-    require_moderate,
-    require_paired,
-)
+from .inputs import column, regressors, require_paired
 
 # Columns that cancel to this fraction of their size differ by rounding alone. The worst column of
 # NIST's Filip, a polynomial of degree ten, cancels to about 1e-10.
 ROUNDING = 2e-14
+REFINED = 50_000  # the most values for which decimal arithmetic is quick
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Regression(Tabulated):
-    """A least-squares fit.
+    """A least-squares fit. `names`, `coef`, `se` and `covariance` have the intercept first.
 
-    Attributes
-    ----------
-    names, coef, se, covariance
-        The coefficients' names, estimates, standard errors and covariance, intercept first.
-    s2
-        The residual sum of squares over `df`: the unbiased estimate of the error variance.
-    r2
-        The share of the variation in y that the fit accounts for. NaN where y is constant.
-    fitted, residuals
-        One value for each observation.
-    n, df
-        The number of observations, and that number less the number of coefficients.
+    `s2` is the residual sum of squares over `df`, which is `n` less the number of coefficients.
+    `r2` is the share of the variation in y that the fit accounts for, or NaN if y is constant.
     """
 
     names: tuple[str, ...]
@@ -59,7 +42,7 @@ class Regression(Tabulated):
         A data frame or a dictionary is matched to the regressors by name.
         """
         wanted = self.names[1:]
-        if hasattr(x, "keys") and (is_named(x) or len(wanted) > 1):
+        if hasattr(x, "keys") and (np.ndim(x) != 1 or len(wanted) > 1):
             given = {str(name): values for name, values in x.items()}
             if not given.keys() >= set(wanted):
                 raise DataError(f"x needs the columns {list(wanted)}, but it has {list(given)}.")
@@ -84,11 +67,8 @@ class Regression(Tabulated):
         if not (isinstance(level, Real) and 0 < float(level) < 1):
             raise ParameterError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
         count = len(self.names)
-        if name in self.names:
-            index = self.names.index(name)
-        elif isinstance(name, Integral) and -count <= int(name) < count:
-            index = int(name)
-        else:
+        index = self.names.index(name) if name in self.names else name
+        if not (isinstance(index, int | np.integer) and -count <= index < count):
             raise ParameterError(
                 f"There is no coefficient {name!r}. Give one of {list(self.names)}, or a "
                 f"position from 0 to {count - 1}."
@@ -113,13 +93,8 @@ class Regression(Tabulated):
 def least_squares(x: Any, y: Any) -> Regression:
     """Return the least-squares fit of y on x, with an intercept.
 
-    Parameters
-    ----------
-    x
-        One column, or several: an array with a row for each observation, a data frame, or a
-        dictionary of columns. Leave out the column of ones.
-    y
-        The response.
+    x is one column or several: an array with a row for each observation, a data frame, or a
+    dictionary of columns. Leave out the column of ones.
 
     Examples
     --------
@@ -134,63 +109,50 @@ def least_squares(x: Any, y: Any) -> Regression:
     response = column(y, "y")
     n, k = len(response), len(columns) + 1
     if len(columns[0]) != n:
-        hint = f" {ONE_ROW_EACH}" if len(columns) == n else ""
+        hint = " Join columns with np.column_stack." if len(columns) == n else ""
         raise DataError(f"x has {len(columns[0])} rows, but y has {n}.{hint}")
     require_paired(y, x, "x")
     if n <= k:
         raise DataError(
             f"{k} coefficients and an error variance need at least {k + 1} rows, but there are {n}."
         )
-    data = np.array([np.ones(n), *columns, response])
-    sizes = np.abs(data).max(axis=1)
-    require_moderate(dict(zip([*names, "y"], sizes[1:], strict=True)))
-
-    coef, inverse, residuals, explained = _solve(data, sizes[:k] * np.sqrt(n), names)
+    coef, inverse, residuals, explained = _solve(np.array([np.ones(n), *columns, response]), names)
     unexplained = residuals @ residuals
     s2 = float(unexplained / (n - k))
     covariance = s2 * (inverse @ inverse.T)
-    constant = response.min() == response.max()
-    return Regression(
-        names=("intercept", *names),
-        coef=frozen(coef),
-        se=frozen(np.sqrt(covariance.diagonal())),
-        covariance=frozen(covariance),
-        s2=s2,
-        r2=np.nan if constant else float(explained / (explained + unexplained)),
-        fitted=frozen(response - residuals),
-        residuals=frozen(residuals),
-        n=n,
-        df=n - k,
-    )
+    r2 = float(explained / (explained + unexplained)) if np.ptp(response) else np.nan
+    se, fitted = np.sqrt(covariance.diagonal()), response - residuals
+    for array in (coef, se, covariance, fitted, residuals):
+        array.flags.writeable = False
+    labels = ("intercept", *names)
+    return Regression(labels, coef, se, covariance, s2, r2, fitted, residuals, n, df=n - k)
 
 
-def _solve(
-    data: np.ndarray, norms: np.ndarray, names: list[str]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    """Return the coefficients, a square root of (X'X)⁻¹, the residuals and the explained sum.
-
-    The rows of data are the ones, each regressor, and y.
-    """
-    # Centring keeps the digits of data far from zero. The ones stay, to take up the rounding in
-    # the means, and y rides along, so that Q is never formed.
+def _solve(data: np.ndarray, names: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """Return the coefficients, a square root of (X'X)⁻¹, the residuals and the explained sum."""
+    # The rows of data are the ones, each regressor, and y. Centring keeps the digits of data far
+    # from zero. The ones stay, to take up the rounding in the means.
     means = data.mean(axis=1)
     means[0] = 0
-    centred, lost = exact.add(data, -means[:, None])
+    centred = data - means[:, None]
     triangle = np.asarray(np.linalg.qr(centred.T, mode="r"))
-    inverse = _inverse(triangle[:-1, :-1], norms, ["intercept", *names])
+    norms = np.abs(data).max(axis=1) * np.sqrt(data.shape[1])
+    inverse, rotated = _inverse(triangle[:-1, :-1], norms, ["intercept", *names]), triangle[:-1, -1]
     uncentred = inverse.copy()
     uncentred[0] -= means[:-1] @ inverse
-    rotated = triangle[:-1, -1]
     coef = uncentred @ rotated
     coef[0] += means[-1]
-
-    # One Newton step, from a gradient worked in extra precision, recovers the digits that nearly
-    # collinear columns cost. Without it they depend on the order of the rows.
-    residuals = exact.dot(data, np.append(-coef, 1)[:, None])
-    gradient = exact.dot(centred[:-1].T, residuals[:, None]) + lost[:-1] @ residuals
-    step = gradient @ inverse
-    residuals -= (inverse @ step) @ centred[:-1]
-    return coef + uncentred @ step, uncentred, residuals, rotated[1:] @ rotated[1:]
+    residuals = centred[-1] - (inverse @ rotated) @ centred[:-1]
+    if data.size <= REFINED:
+        # One Newton step in extra precision recovers the digits that nearly collinear columns cost.
+        with localcontext(Context(prec=50)):
+            decimal = np.vectorize(Decimal, otypes=[object])
+            x, y = decimal(data[:-1]), decimal(data[-1])
+            errors = y - decimal(coef) @ x
+            step = ((x - decimal(means[:-1, None])) @ errors).astype(float) @ inverse
+        coef += uncentred @ step
+        residuals = errors.astype(float) - (inverse @ step) @ centred[:-1]
+    return coef, uncentred, residuals, rotated[1:] @ rotated[1:]
 
 
 def _inverse(triangle: np.ndarray, norms: np.ndarray, names: list[str]) -> np.ndarray:

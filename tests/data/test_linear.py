@@ -153,6 +153,12 @@ def test_data_far_from_zero_keep_their_digits():
     )
 
 
+def test_a_long_table_agrees_with_scipy():
+    x, noise = np.random.default_rng(0).normal(size=(2, 30_000))
+    fit, line = lk.least_squares(x, 3 + 2 * x + noise), stats.linregress(x, 3 + 2 * x + noise)
+    assert_allclose([*fit.coef, fit.se[1]], [line.intercept, line.slope, line.stderr], rtol=1e-11)
+
+
 def test_data_with_no_noise():
     line = lk.least_squares(X, 3 + 2 * X)
     assert_allclose([*line.coef, line.s2, line.r2], [3, 2, 0, 1], atol=1e-25)
@@ -166,18 +172,20 @@ def test_data_with_no_noise():
 @pytest.mark.parametrize(
     ("x", "y", "message"),
     [
-        ([], [], "x is empty"),
-        (X, [1, 2, np.nan, 4, 5], "y has nan at position 2"),
-        ({"age": [1, np.inf, 3]}, [1, 2, 3], "age has inf at position 1"),
-        (np.ma.masked_equal(X, 4), Y, "x has nan at position 2"),
+        ([], [], "values of x are empty"),
+        (X, [1, 2, np.nan, 4, 5], "of y .* NaN at position 2"),
+        ({"age": [1, np.inf, 3]}, [1, 2, 3], "of age .* inf at position 1"),
+        (np.ma.masked_equal(X, 4), Y, "of x .* NaN at position 2"),
         (pd.Series([1, None, 3], dtype="Int64"), [1, 2, 3], "position 1"),
-        ([1, None, 3], [1, 2, 3], "position 1 is None"),
-        ([1, "two", 3], [1, 2, 3], "position 1 is 'two'"),
-        (X + 1j, Y, "must hold numbers"),
-        (pd.date_range("2026", periods=5), Y, "must hold numbers"),
+        ([1, None, 3], [1, 2, 3], "NaN at position 1"),
+        ([1, "two", 3], [1, 2, 3], "'two' at position 1"),
+        (["1", "2", "4"], [1, 2, 3], "not text"),
+        ({"a": X, "b": X[:4]}, Y, r"lengths are \[4, 5\]"),
+        (X + 1j, Y, "must be real numbers"),
+        (pd.date_range("2026", periods=5), Y, "must be real numbers"),
         (X, Y[:4], "x has 5 rows, but y has 4"),
         ([X, X**2], Y, "column_stack"),
-        ([[1, 2], [3]], [1, 2], "differ in length"),
+        ([[1, 2], [3]], [1, 2], "same length"),
         (X, np.ones((5, 2)), r"one column.*\(5, 2\)"),
         ([1, 2], [1, 2], "at least 3 rows"),
         (pd.Series(X)[::-1], pd.Series(Y), "different orders"),
@@ -203,11 +211,17 @@ def test_least_squares_names_bad_data(x, y, message):
     ("y", "groups", "message"),
     [
         (Y, list("aab"), "5 values, but groups has 3"),
+        (list("12345"), list("aabbb"), "not text"),
+        (Y, np.ma.masked_equal([1, 1, 0, 2, 2], 0), "label.* at position 2"),
+        *(
+            (Y, [one, other, one, "b", "b"], f"{one!r} and {other!r} are nearly the same")
+            for one, other in [("a", "a "), ("a", "A"), ("trt 1", "trt1"), (1, "1")]
+        ),
         (Y, list("aaaaa"), "every label is 'a'"),
         (Y, list("abcde"), "one observation"),
         ([2] * 5, list("aabbb"), "Every value of y is 2"),
         *(
-            (Y, ["a", "a", gap, "b", "b"], "no label at position 2")
+            (Y, ["a", "a", gap, "b", "b"], "needs its group's label.* at position 2")
             for gap in (None, np.nan, pd.NA, "")
         ),
     ],

@@ -52,6 +52,8 @@ def test_least_squares_gets_the_certified_digits(name, bar):
         x = x ** np.arange(1, len(coef))
     fit = lk.least_squares(x, y)
     assert digits(fit.coef, coef) >= bar
+    for order in map(np.random.default_rng(0).permutation, [len(y)] * 20):
+        assert digits(lk.least_squares(x[order], y[order]).coef, coef) >= bar
     assert digits(fit.se, se) >= 7
     assert digits(fit.r2, certified(head, "R-Squared")) >= 9
 
