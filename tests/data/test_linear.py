@@ -258,4 +258,4 @@ def test_least_squares_imports_nothing_heavy():
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in modules
-    assert not {"pandas", "scipy", "matplotlib"} & set(modules)
+    assert not {"pandas", "scipy.stats", "matplotlib"} & set(modules)

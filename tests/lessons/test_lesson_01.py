@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 ROOT = Path(__file__).parents[2]
@@ -25,19 +26,22 @@ def test_sample_distribution_and_estimator_by_enumeration():
     }
     for y in range(n + 1):
         total = sum(p for x, p in chance.items() if sum(x) == y)
-        assert total == math.comb(n, y) * theta**y * (1 - theta) ** (n - y)
+        assert total == shown("01", r"P(Y = y; \theta) =", {"n": n, "y": y, r"\theta": theta})
     assert sum(p * Fraction(sum(x), n) for x, p in chance.items()) == theta
     variance = sum(p * (Fraction(sum(x), n) - theta) ** 2 for x, p in chance.items())
-    assert variance == theta * (1 - theta) / n
+    assert variance == shown(
+        "01", r"\operatorname{Var}(\hat\theta) =", {"n": n, r"\theta^*": theta}
+    )
 
 
 def test_area_under_a_row_and_slope_of_the_log_likelihood():
     theta, y, n = sp.symbols("theta y n", positive=True)
     for k in range(6):
-        row = sp.binomial(5, k) * theta**k * (1 - theta) ** (5 - k)
+        row = shown("01", r"P(Y = y; \theta) =", {"n": 5, "y": k})
         assert sp.integrate(row, (theta, 0, 1)) == sp.Rational(1, 6)
     slope = sp.diff(y * sp.log(theta) + (n - y) * sp.log(1 - theta), theta)
-    assert sp.simplify(slope - (y - n * theta) / (theta * (1 - theta))) == 0
+    for side in (0, 1):
+        assert same(slope, shown("01", r"\ell'(\theta) =", side=side))
 
 
 def test_figures_4_and_5(lesson):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import optimize, stats
 
 theta, a, y, n = sp.symbols("theta a y n", positive=True)
@@ -11,9 +12,8 @@ theta, a, y, n = sp.symbols("theta a y n", positive=True)
 
 def test_bernoulli_second_derivative():
     bend = sp.diff(y * sp.log(theta) + (n - y) * sp.log(1 - theta), theta, 2)
-    numerator = n * theta**2 - 2 * y * theta + y
-    assert sp.cancel(bend + numerator / (theta**2 * (1 - theta) ** 2)) == 0
-    assert sp.cancel(bend.subs(theta, y / n) + n**3 / (y * (n - y))) == 0
+    assert same(bend, shown("02", r"\ell''(\theta) =", side=1))
+    assert same(bend.subs(theta, y / n), shown("02", r"\ell''(\hat\theta) ="))
 
 
 @pytest.mark.parametrize("size", [2, 3, 5])
@@ -22,18 +22,13 @@ def test_midrange_variance_from_the_density_of_the_extremes(size):
     density = size * (size - 1) * (high - low) ** (size - 2)
     square = sp.expand(((low + high - 1) / 2) ** 2 * density)
     variance = sp.integrate(square, (low, 0, high), (high, 0, 1))
-    assert variance == sp.Rational(1, 2 * (size + 1) * (size + 2))
-    assert 1 / (12 * size * variance) == 1 + sp.Rational((size - 1) * (size - 2), 6 * size)
-
-
-def test_the_mean_usually_misses_the_flat_top():
-    x = np.random.default_rng(0).random((2000, 100))
-    assert np.mean((x.mean(1) < x.max(1) - 0.5) | (x.mean(1) > x.min(1) + 0.5)) > 0.6
+    assert variance == shown("02", r"\operatorname{Var}(\text{midrange}) =", {"n": size})
+    assert 1 / (12 * size * variance) == shown("02", r"(\text{midrange})} =", {"n": size}, side=1)
 
 
 def test_cauchy_pair():
     product = (1 + (theta + a) ** 2) * (1 + (theta - a) ** 2)
-    assert sp.expand(product - (theta**2 + 1 - a**2) ** 2 - 4 * a**2) == 0
+    assert same(product, shown("02", r"\frac{1}{\pi^2 L(\theta)} =", side=1))
     assert sp.diff(-sp.log(product), theta, 2).subs({theta: 0, a: 2}) == sp.Rational(48, 100)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 theta, truth = sp.symbols("theta truth", positive=True)
@@ -21,9 +22,10 @@ def test_normal_variance_at_the_truth_and_away_from_it():
         return sp.expand((values[0] + 4 * values[1] + values[2]) / 6)
 
     variance, curvature = mean(score**2) - mean(score) ** 2, mean(-sp.diff(score, theta))
-    assert sp.expand(mean(score) - (truth - theta) / (2 * theta**2)) == 0
-    assert sp.expand(variance - truth**2 / (2 * theta**4)) == 0
-    assert sp.expand(curvature - (2 * truth - theta) / (2 * theta**3)) == 0
+    names = {"n": 1, r"\theta^*": truth, r"\theta^{*2}": truth**2}
+    assert same(mean(score), shown("03", r"E_{\theta^*}(s) =", names))
+    assert same(variance, shown("03", r"\operatorname{Var}_{\theta^*}(s) =", names))
+    assert same(curvature, shown("03", r"E_{\theta^*}(J_n) =", names))
     at = {truth: 1, theta: sp.Rational(1, 2)}
     assert (10 * variance.subs(at), 10 * curvature.subs(at)) == (80, 60)
 
@@ -37,10 +39,13 @@ def test_poisson_score_by_enumeration():
     chance = stats.poisson.pmf(y, n * rate)
     for at in (0.4, 0.6, 1.0):
         scores = slope(lambda t: stats.poisson.logpmf(y, n * t), at)
-        assert chance @ scores == pytest.approx(n * (rate - at) / at, abs=1e-6)
-    assert chance @ slope(lambda t: stats.poisson.logpmf(y, n * t), rate) ** 2 == pytest.approx(
-        n / rate
-    )
+        names = {"n": n, r"\theta^*": rate, r"\theta": at}
+        mean = shown("03", r"E_{\theta^*}[s(\theta; \mathbf X)] =", names)
+        assert chance @ scores == pytest.approx(float(mean), abs=1e-6)
+    scores = slope(lambda t: stats.poisson.logpmf(y, n * t), rate)
+    names = {"n": n, r"\theta": rate}
+    variance = shown("03", r"\operatorname{Var}_\theta[s(\theta; \mathbf X)] =", names, side=1)
+    assert chance @ scores**2 == pytest.approx(float(variance))
 
 
 def test_exercise_answers_by_enumeration(lesson):

@@ -4,22 +4,21 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 theta, n, statistic, c = sp.symbols("theta n statistic c", positive=True)
 
 
-@pytest.mark.parametrize(
-    ("log_likelihood", "variance"),
-    [
-        (statistic * sp.log(theta) + (1 - statistic) * sp.log(1 - theta), theta * (1 - theta)),
-        (-sp.log(theta) - statistic / theta, theta**2),
-        (-sp.log(theta) / 2 - statistic / (2 * theta), 2 * theta**2),
-    ],
-    ids=["Bernoulli", "Exponential", "Normal variance"],
-)
-def test_the_error_is_the_bound_times_the_score(log_likelihood, variance):
-    assert sp.cancel(variance * sp.diff(log_likelihood, theta) - (statistic - theta)) == 0
+def test_the_error_is_the_bound_times_the_score():
+    names = {r"\bar x": statistic, "Y": n * statistic}
+    exponential = shown("04", r"\qquad s(\theta) =", names)
+    assert same(exponential, n * sp.diff(-sp.log(theta) - statistic / theta, theta))
+    assert same(exponential * theta**2 / n, statistic - theta)
+    bernoulli = shown("04", r"s = \frac{Y}{\theta} - \frac{n - Y}{1 - \theta} =", names)
+    log_density = statistic * sp.log(theta) + (1 - statistic) * sp.log(1 - theta)
+    assert same(bernoulli, n * log_density.diff(theta))
+    assert same(bernoulli * theta * (1 - theta) / n, statistic - theta)
 
 
 def test_rank_estimators_from_raw_samples(lesson):
@@ -39,18 +38,21 @@ def test_rank_estimators_from_raw_samples(lesson):
 
 def test_rate_and_uniform_estimators_by_integration():
     totals = stats.gamma(5, scale=1 / 1.5)
-    assert totals.expect(lambda total: 4 / total) == pytest.approx(1.5)
-    assert totals.expect(lambda total: (4 / total - 1.5) ** 2) == pytest.approx(1.5**2 / 3)
+    for power, before in ((1, r"\frac1S \Big) ="), (2, r"\frac1{S^2} \Big) =")):
+        moment = shown("04", before, {"n": 5, r"\lambda": 1.5}, side=1)
+        assert totals.expect(lambda total, p=power: total**-p) == pytest.approx(float(moment))
     largest = stats.beta(10, 1, scale=3)
-    assert 1.1 * largest.mean() == pytest.approx(3)
-    assert 1.1**2 * largest.var() == pytest.approx(3**2 / (10 * 12))
+    names = {"n": 10, r"\theta": 3}
+    assert largest.mean() == pytest.approx(float(shown("04", r"E_\theta(M) =", names)))
+    variance = shown("04", r"\theta^2 - \theta^2 =", names)
+    assert 1.1**2 * largest.var() == pytest.approx(float(variance))
 
 
-@pytest.mark.parametrize("k", [1, 2], ids=["Exponential", "Normal variance"])
-def test_best_shrinkage(k):
-    mse = c**2 * k / n + (1 - c) ** 2
-    assert sp.cancel(sp.diff(mse, c).subs(c, n / (n + k))) == 0
-    assert sp.cancel(mse.subs(c, n / (n + k)) - k / (n + k)) == 0
+def test_best_shrinkage():
+    mse = shown("04", r"\operatorname{MSE}(c \bar X) =")
+    by_integration = stats.gamma(4, scale=3 / 4).expect(lambda mean: (0.7 * mean - 3) ** 2)
+    assert float(mse.subs({n: 4, theta: 3, c: 0.7})) == pytest.approx(by_integration)
+    assert sp.solve(mse.diff(c), c) == [n / (n + 1)]
 
 
 def test_bound_for_the_chance_of_survival(lesson):

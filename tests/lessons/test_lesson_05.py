@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import optimize, special, stats
 
 n, v, alpha, beta, mean, scatter = sp.symbols("n v alpha beta mean scatter", positive=True)
@@ -16,15 +17,17 @@ def test_normal_score_and_information():
     top = {mu: mean, v: scatter}
     assert [sp.simplify(loglik.diff(name).subs(top)) for name in (mu, v)] == [0, 0]
     observed = -sp.hessian(loglik, (mu, v))
-    squares, cross = n * (scatter + (mean - mu) ** 2), n * (mean - mu) / v**2
-    printed = sp.Matrix([[n / v, cross], [cross, squares / v**3 - n / (2 * v**2)]])
+    names = {rf"\sigma^{2 * power}": v**power for power in (1, 2, 3)}
+    names[r"\sum (x_k - \mu)"] = n * (mean - mu)
+    names[r"\sum (x_k - \mu)^2"] = n * (scatter + (mean - mu) ** 2)
+    printed = shown("05", r"J_n(\theta) =", names, nth=1)
     assert sp.simplify(observed - printed).is_zero_matrix
     assert sp.simplify(observed.subs(top)) == sp.diag(n / scatter, n / (2 * scatter**2))
 
 
 def test_gamma_information_and_orthogonal_parameters():
     information = -sp.hessian(GAMMA, (alpha, beta)).subs(mean, alpha * beta)
-    printed = n * sp.Matrix([[sp.polygamma(1, alpha), 1 / beta], [1 / beta, alpha / beta**2]])
+    printed = shown("05", r"I_n(\alpha, \beta) =")
     assert sp.simplify(information - printed).is_zero_matrix
     by_mean = -sp.hessian(GAMMA.subs(beta, v / alpha), (alpha, v)).subs(mean, v)
     printed = n * sp.diag(sp.polygamma(1, alpha) - 1 / alpha, alpha / v**2)
@@ -34,7 +37,11 @@ def test_gamma_information_and_orthogonal_parameters():
 def test_price_of_a_nuisance_parameter():
     a, b, c, d = sp.symbols("a b c d")
     matrix, factor = sp.Matrix([[a, b], [b, c]]), 1 - b**2 / (a * c)
-    assert sp.simplify(matrix.inv()[0, 0] - 1 / (a * factor)) == 0
+    names = {"I_{11}": a, "I_{12}": b, "I_{22}": c}
+    names[r"\rho"] = shown("05", r"\qquad \rho =", names)
+    for side in (0, 1):
+        bound = shown("05", r"\operatorname{Var}_\theta(T_1) \ge", names, side=side)
+        assert same(matrix.inv()[0, 0], bound)
     form = a + 2 * b * d + c * d**2
     assert sp.simplify(form.subs(d, sp.solve(form.diff(d), d)[0]) - a * factor) == 0
 
@@ -42,7 +49,8 @@ def test_price_of_a_nuisance_parameter():
 def test_law_of_the_normal_estimators_from_raw_samples():
     x = np.random.default_rng(0).normal(3, 2, (100_000, 5))
     variances = x.var(axis=1)
-    assert stats.kstest(5 * variances / 4, stats.chi2(4).cdf).pvalue > 0.01
+    df = int(shown("05", r"\frac{n \hat\sigma^2}{\sigma^2} \sim \chi^2", {"n": 5}))
+    assert stats.kstest(5 * variances / 4, stats.chi2(df).cdf).pvalue > 0.01
     assert abs(np.corrcoef(abs(x.mean(axis=1) - 3), variances)[0, 1]) < 0.01
     assert variances.var() == pytest.approx(2 * 4 / 25 * 16, rel=0.03)
     errors = {c: np.mean((5 * variances / c - 4) ** 2) for c in range(3, 9)}

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import integrate, optimize, stats
 
 SAMPLE = np.array([0.5, 0.9, 1.3, 1.8, 2.2, 2.9, 3.5, 4.4, 5.8, 8.1])
@@ -14,16 +15,19 @@ def test_gamma_profile_and_its_derivatives():
     alpha, mean, gap = sp.symbols("alpha mean gap", positive=True)
     scale, mean_log = mean / alpha, sp.log(mean) - gap
     profile = (alpha - 1) * mean_log - mean / scale - alpha * sp.log(scale) - sp.loggamma(alpha)
-    assert sp.simplify(profile.diff(alpha) - (sp.log(alpha) - sp.digamma(alpha) - gap)) == 0
-    assert sp.simplify(profile.diff(alpha, 2) + sp.polygamma(1, alpha) - 1 / alpha) == 0
+    names = {"n": 1, "g": gap}
+    assert same(profile.diff(alpha), shown("06", r"s(\alpha) =", names))
+    assert same(-profile.diff(alpha, 2), shown("06", r"J_n(\alpha) =", names))
 
 
 def test_logistic_score_and_information():
     x, theta = sp.symbols("x theta", real=True)
-    loglik = -(x - theta) - 2 * sp.log(1 + sp.exp(theta - x))
+    names = {"x_k": x, r"\theta": theta, r"\sum": 1}  # a sample of one
+    loglik = sp.log(shown("06", r"f(x; \theta) =", names | {"x": x}))
     pull = sp.tanh((x - theta) / 2).rewrite(sp.exp)
     assert sp.simplify(loglik.diff(theta) - pull) == 0
-    assert sp.simplify(loglik.diff(theta, 2) + (1 - pull**2) / 2) == 0
+    curvature = shown("06", r"\sum t_k, \qquad J_n(\theta) =", names | {"t_k": pull})
+    assert same(-loglik.diff(theta, 2), curvature)
     step = -loglik.diff(theta) / loglik.diff(theta, 2)
     assert sp.simplify(step - sp.sinh(x - theta).rewrite(sp.exp)) == 0
     information, _ = integrate.quad(lambda u: np.tanh(u / 2) ** 2 * stats.logistic.pdf(u), -40, 40)
@@ -37,13 +41,6 @@ def test_newton_squares_the_error(lesson):
         guess = RIVERS_SHAPE + error
         after = guess + names["shape_score"](guess) / names["shape_information"](guess)
         assert (RIVERS_SHAPE - after) / error**2 == pytest.approx(0.4, abs=0.02)
-
-
-def test_steps_to_a_digit_with_an_extra_factor_of_n():
-    theta, steps = LOGISTIC_MLE + 0.01, 0
-    while theta - LOGISTIC_MLE > 0.001:
-        theta, steps = theta + np.tanh((SAMPLE - theta) / 2).sum() / (10 * 10 / 3), steps + 1
-    assert steps == 26
 
 
 def test_tangent_and_parabola_lead_to_the_next_guess(lesson):

@@ -9,21 +9,24 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import integrate, stats
 
 
 def test_poisson_score_and_information_on_two_scales():
     theta, phi, n, y = sp.symbols("theta phi n y", positive=True)
     loglik = y * sp.log(theta) - n * theta
-    assert sp.simplify(loglik.diff(theta) - n / theta * (y / n - theta)) == 0
+    assert same(loglik.diff(theta), shown("07", r"\qquad s(\theta) ="))
     relabelled = loglik.subs(theta, -sp.log(phi))
     assert sp.simplify(relabelled.diff(phi).subs(phi, sp.exp(-y / n))) == 0
     information = -relabelled.diff(phi, 2).subs({y: n * theta, phi: sp.exp(-theta)})
-    assert sp.simplify(information - n / theta / sp.exp(-theta) ** 2) == 0
+    names = {r"I_n(\theta)": n / theta, r"g'(\theta)": -sp.exp(-theta)}
+    assert same(information, shown("07", r"I_n^{(\varphi)} =", names))
 
 
 def test_biases_by_integration_and_summation():
-    assert stats.norm(1.5, math.sqrt(4 / 5)).expect(np.square) == pytest.approx(1.5**2 + 4 / 5)
+    square = shown("07", r"\operatorname{Var}(\bar X) =", {r"\mu": 1.5, r"\sigma": 2, "n": 5})
+    assert stats.norm(1.5, math.sqrt(4 / 5)).expect(np.square) == pytest.approx(float(square))
     mean = stats.poisson(10).expect(lambda total: np.exp(-total / 5))
     assert mean == pytest.approx(math.exp(10 * (math.exp(-1 / 5) - 1)))
 
@@ -35,14 +38,17 @@ def test_counts_given_their_total_are_flashes_dropped_at_random():
     for (x, count), theta in itertools.product(ways.items(), (0.2, 7)):
         given_total = stats.poisson.pmf(x, theta).prod() / stats.poisson.pmf(y, n * theta)
         assert given_total == pytest.approx(count / n**y)
-        assert count == math.factorial(y) // math.prod(map(math.factorial, x))
+        names = {"n": n, "y": y, r"\prod x_k!": math.prod(map(math.factorial, x))}
+        assert Fraction(count, n**y) == shown("07", r"\mid Y = y) =", names, side=1)
     share = sum(Fraction(x.count(0), n) * Fraction(count, n**y) for x, count in ways.items())
-    assert share == Fraction(n - 1, n) ** y
+    assert share == shown("07", r"E(U \mid Y) =", {"n": n, "Y": y})
 
 
 def test_averaged_bernoulli_product():
     places = list(itertools.combinations(range(10), 4))
-    assert Fraction(sum(ones[:2] == (0, 1) for ones in places), len(places)) == Fraction(12, 90)
+    assert Fraction(sum(ones[:2] == (0, 1) for ones in places), len(places)) == shown(
+        "07", "So the estimator is $", {"Y": 4, "n": 10}
+    )
 
 
 def test_averaged_estimator_is_unbiased_with_the_variance_drawn(lesson):

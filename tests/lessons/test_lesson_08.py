@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import optimize, stats
 
 
@@ -11,7 +12,10 @@ def test_relative_frequencies_solve_the_lagrange_conditions():
     counts, cells = sp.symbols("n:4", positive=True), sp.symbols("p:4", positive=True)
     multiplier = sp.Symbol("lambda")
     ell = sum(n * sp.log(p) for n, p in zip(counts, cells, strict=True))
-    answer = {p: n / sum(counts) for n, p in zip(counts, cells, strict=True)}
+    answer = {
+        p: shown("08", r"\hat\pi_{ij} =", {"n_{ij}": n, "n": sum(counts)})
+        for n, p in zip(counts, cells, strict=True)
+    }
     for unknown in (*cells, multiplier):
         slope = sp.diff(ell - multiplier * (sum(cells) - 1), unknown)
         assert sp.cancel(slope.subs(answer | {multiplier: sum(counts)})) == 0
@@ -20,7 +24,8 @@ def test_relative_frequencies_solve_the_lagrange_conditions():
 def test_covariance_is_the_difference_of_the_cross_products():
     a, b, c = sp.symbols("a b c")
     d = 1 - a - b - c
-    assert sp.expand(d - (c + d) * (b + d) - (a * d - b * c)) == 0
+    names = {r"\pi_{11}": a, r"\pi_{12}": b, r"\pi_{21}": c, r"\pi_{22}": d}
+    assert same(d - (c + d) * (b + d), shown("08", r"$$\theta_3 =", names))
 
 
 def test_variance_of_the_log_ratio_from_the_full_information_matrix():
@@ -32,7 +37,9 @@ def test_variance_of_the_log_ratio_from_the_full_information_matrix():
     peak = {row: 65 / 190, beta: np.log(25 / 100), log_psi: np.log(100 * 5 / (25 * 60))}
     assert [float(ell.diff(u).subs(peak)) for u in unknowns] == pytest.approx([0] * 3, abs=1e-9)
     information = -np.array(sp.hessian(ell, unknowns).subs(peak), dtype=float)
-    assert np.linalg.inv(information)[2, 2] == pytest.approx(sum(1 / n for n in counts))
+    names = dict(zip(["n_{11}", "n_{12}", "n_{21}", "n_{22}"], counts, strict=True))
+    se = shown("08", r"\operatorname{se}(\ln\hat\psi) =", names)
+    assert np.linalg.inv(information)[2, 2] == pytest.approx(float(se**2))
 
 
 def sums_of_squares(groups):
@@ -56,7 +63,10 @@ def test_f_is_a_likelihood_ratio_in_an_unbalanced_design():
         return -optimize.minimize(loss, [5, 5, 5, 1]).fun
 
     f = stats.f_oneway(*groups).statistic
-    assert np.exp(highest(label) - highest(0 * label)) == pytest.approx((1 + 2 / 4 * f) ** 3.5)
+    names = {"g": 3, "N": 7, "F": f, r"\text{TSS}": tss, r"\text{RSS}": rss}
+    ratio = np.exp(highest(label) - highest(0 * label))
+    for side in (0, 1):
+        assert ratio == pytest.approx(float(shown("08", "one mean}} =", names, side=side)))
 
 
 @pytest.mark.parametrize(("last_mean", "mean_ess"), [(0, 2), (5, 62)])
@@ -65,7 +75,8 @@ def test_only_rss_stays_chi_squared_when_the_means_differ(last_mean, mean_ess):
     groups = [rng.normal(mu, 1, (20_000, n)) for mu, n in ((0, 2), (0, 2), (last_mean, 6))]
     ess, rss, tss = sums_of_squares(groups)
     assert ess.mean() == pytest.approx(mean_ess, abs=4 * stats.sem(ess))
-    assert stats.kstest(rss, stats.chi2(7).cdf).pvalue > 0.01
+    df = int(shown("08", r"\frac{\text{RSS}}{\sigma^2} \sim \chi^2", {"N": 10, "g": 3}))
+    assert stats.kstest(rss, stats.chi2(df).cdf).pvalue > 0.01
     laws = (ess, stats.chi2(2)), (tss, stats.chi2(9)), (ess / 2 / (rss / 7), stats.f(2, 7))
     for values, law in laws:
         assert (stats.kstest(values, law.cdf).pvalue > 0.01) == (last_mean == 0)

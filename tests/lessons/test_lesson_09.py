@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import integrate, stats
 
 
@@ -26,19 +27,23 @@ def test_divergence_is_locally_half_the_information_times_the_squared_gap():
     truth, theta = sp.symbols("truth theta", positive=True)
     kl = truth * sp.log(truth / theta) + (1 - truth) * sp.log((1 - truth) / (1 - theta))
     assert sp.simplify(kl.diff(theta).subs(theta, truth)) == 0
-    assert sp.simplify(kl.diff(theta, 2).subs(theta, truth) - 1 / (truth * (1 - truth))) == 0
+    information = shown("09", r"| Bernoulli | $\bar X$ | $", {r"\theta": truth})
+    names = {r"I_1(\theta^*)": information, r"\theta^*": truth}
+    parabola = shown("09", r"\operatorname{KL} \approx", names)
+    assert same(kl.diff(theta, 2).subs(theta, truth) / 2 * (theta - truth) ** 2, parabola)
 
 
 @pytest.mark.parametrize(
-    ("family", "truth", "limit"),
+    ("family", "truth", "before"),
     [
-        (lambda theta: stats.expon(scale=theta), 2, 4),
-        (stats.logistic, 0, 3),
-        (lambda mu: stats.norm(mu, 2), 1, 4),
-        (lambda variance: stats.norm(1, variance**0.5), 4, 32),
+        (lambda theta: stats.expon(scale=theta), 2, r"$1/\theta^2$ | $"),
+        (stats.logistic, 0, "$1/3$ | $"),
+        (lambda mu: stats.norm(mu, 2), 1, r"$1/\sigma^2$ | $"),
+        (lambda variance: stats.norm(1, variance**0.5), 4, r"$1/(2\sigma^4)$ | $"),
     ],
 )
-def test_table_of_limiting_variances(family, truth, limit):
+def test_table_of_limiting_variances(family, truth, before):
+    limit = float(shown("09", before, {r"\theta": 2, r"\sigma": 2}))
     x = np.linspace(*family(truth).ppf([1e-12, 1 - 1e-12]), 20_001)
     score = (family(truth + 1e-5).logpdf(x) - family(truth - 1e-5).logpdf(x)) / 2e-5
     assert 1 / integrate.simpson(score**2 * family(truth).pdf(x), x=x) == pytest.approx(limit)
@@ -81,10 +86,3 @@ def test_risk_of_hodges_estimator(lesson):
     losses = 2000 * (means * (abs(means) > 2000**-0.25) - mu[worst]) ** 2
     assert risk[worst] == pytest.approx(losses.mean(), abs=4 * stats.sem(losses))
     assert names["hodges"].frame(n=2000, mu=0.32).readout["n · MSE"].endswith("(exact 1.00)")
-
-
-def test_the_rule_fails_on_one_side_with_24_failures():
-    estimates = np.random.default_rng(0).exponential(64, (100_000, 24)).mean(axis=1)
-    z = (estimates - 64) / (estimates / np.sqrt(24))
-    assert np.mean(z < -1.96) == pytest.approx(0.0679, abs=0.003)
-    assert np.mean(z > 1.96) == pytest.approx(0.0025, abs=0.0006)

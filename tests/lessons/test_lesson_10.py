@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import shown
 from scipy import optimize, stats
 
 
@@ -13,10 +14,12 @@ def test_estimators_and_information_of_both_models():
     pairs = list(zip(x, t, strict=True))
     poisson = sum(x * sp.log(t * theta) - t * theta for x, t in pairs)
     normal = -sum((x - t * theta) ** 2 for x, t in pairs) / 2
-    b = sum(t**2 for t in t)
+    names = {"Y_n": sum(x), "a_n": sum(t), "b_n": sum(t**2 for t in t)}
+    names[r"\sum t_k X_k"] = sum(x * t for x, t in pairs)
+    variance = shown("10", r"\operatorname{Var}_\theta(\hat\theta) =", names)
     for ell, estimate, information in (
-        (poisson, sum(x) / sum(t), sum(t) / theta),
-        (normal, sum(x * t for x, t in pairs) / b, b),
+        (poisson, shown("10", r"$$\hat\theta =", names), 1 / variance),
+        (normal, shown("10", r"$$\hat\mu =", names), shown("10", r"\qquad I_n =", names)),
     ):
         assert sp.cancel(ell.diff(theta).subs(theta, estimate)) == 0
         # The curvature is linear in the data, so its mean needs only their means.
@@ -27,16 +30,18 @@ def test_estimators_and_information_of_both_models():
 def test_limits_of_the_sums():
     k, n = sp.symbols("k n", positive=True, integer=True)
     a, b, doubling = (sp.summation(term, (k, 1, n)) for term in (k, k**2, 4**k))
-    assert sp.limit(a / n**2, n, sp.oo) == sp.Rational(1, 2)
-    assert sp.limit(b / n**3, n, sp.oo) == sp.Rational(1, 3)
-    assert sp.limit(a**2 / (n * b), n, sp.oo) == sp.Rational(3, 4)
-    assert sp.expand(doubling - sp.Rational(4, 3) * (4**n - 1)).subs(n, 9) == 0
+    for total, before in ((a, r"with $a_n \approx"), (b, r"with $b_n \approx")):
+        assert sp.limit(total / shown("10", before, {"n": n}), n, sp.oo) == 1
+    assert sp.limit(a**2 / (n * b), n, sp.oo) == shown("10", "efficiency tends to $")
+    assert doubling.subs(n, 9) == shown("10", "about $n^3/3$, and $", {"n": 9})
 
 
 def test_limiting_variance_is_theta_and_not_its_reciprocal():
     k = np.arange(1, 41)
     estimates = np.random.default_rng(0).poisson(4 * k, (20_000, 40)).sum(axis=1) / k.sum()
-    assert np.var(np.sqrt(k.sum()) * estimates) == pytest.approx(4, rel=0.04)
+    before = r"\sqrt{a_n} \, (\hat\theta - \theta^*) \xrightarrow{d} N(0,"
+    limit = float(shown("10", before, {r"\theta^*": 4}))
+    assert np.var(np.sqrt(k.sum()) * estimates) == pytest.approx(limit, rel=0.04)
 
 
 def test_efficiency_of_weighted_rates(lesson):
@@ -71,7 +76,8 @@ def test_second_moment_of_the_likelihood_ratio():
         stats.norm.expect(lambda x, t=t_k: np.exp(2 * x * t * d - (t * d) ** 2), lb=-12, ub=12)
         for t_k in t
     ]
-    assert np.prod(moments) == pytest.approx(np.exp(np.sum(t**2) * d**2))
+    bound = shown("10", r"1_A) \le", {"I_n": np.sum(t**2), "d": d, r"P_{\mu_0}(A)": 1})
+    assert np.prod(moments) == pytest.approx(float(bound**2))
 
 
 def test_lopsided_noise_gives_the_mle_and_stays_lopsided(lesson):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import shown
 from scipy import optimize, stats
 
 
@@ -65,7 +66,9 @@ def test_size_and_power_of_the_exponential_test(lesson, n, theta, quoted):
 
 def test_wilks_fails_for_the_uniform():
     largest = np.random.default_rng(0).random((100_000, 7)).max(axis=1)
-    assert np.mean(-14 * np.log(largest) > 3.84) == pytest.approx(0.147, abs=0.004)
+    df = int(shown("11", r"$D$ is exactly $\chi^2"))
+    rate = np.mean(-14 * np.log(largest) > 3.84)
+    assert rate == pytest.approx(stats.chi2.sf(3.84, df), abs=0.004)
 
 
 def test_delta_method(lesson):

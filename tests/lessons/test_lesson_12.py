@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 
@@ -16,16 +17,18 @@ def test_mle_and_profile_from_the_full_likelihood():
     assert list(best.values()) == [11, 18, 30]
     within = sum(sp.Rational((a - b) ** 2, 2) for a, b in pairs)
     slope = full.subs(best).diff(v)
-    assert sp.simplify(slope - (within - 6 * v) / (2 * v**2)) == 0
+    names = {"W": within, "n": 3, r"\sigma": sp.sqrt(v)}
+    assert same(slope, shown("12", r"\ell_p'(\sigma^2) =", names, side=1))
     assert sp.solve(slope, v) == [2]
 
 
 def test_pythagoras_and_the_turned_axes():
     a, b, mu = sp.symbols("a b mu")
-    fitted = (a + b) / 2
+    names = {"x_{k1}": a, "x_{k2}": b, "X_{k1}": a, "X_{k2}": b}
+    fitted = shown("12", r"\quad \hat\mu_k =", names)
     residual = (a - fitted) ** 2 + (b - fitted) ** 2
     assert sp.expand((a - mu) ** 2 + (b - mu) ** 2 - residual - 2 * (fitted - mu) ** 2) == 0
-    assert sp.expand(residual - ((a - b) / sp.sqrt(2)) ** 2) == 0
+    assert same(residual, shown("12", "$$Y_k =", names) ** 2)
 
 
 @pytest.mark.parametrize(("n", "m"), [(30, 2), (8, 5)])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import optimize, stats
 
 
@@ -14,8 +15,10 @@ def test_line_fit_and_information_symbolically():
     errors = y - a * sp.ones(4, 1) - b * x
     q = errors.dot(errors)
     best = sp.solve([q.diff(a), q.diff(b)], [a, b])
-    assert sp.expand(best[b] - dx.dot(dy) / dx.dot(dx)) == 0
-    assert sp.expand(best[a] - (sum(y) - best[b] * sum(x)) / 4) == 0
+    names = {"S_{xy}": dx.dot(dy), "S_{xx}": dx.dot(dx), r"\hat\beta_1": best[b]}
+    names |= {r"\bar x": sum(x) / 4, r"\bar y": sum(y) / 4}
+    assert same(best[b], shown("13", r"$$\hat\beta_1 =", names))
+    assert same(best[a], shown("13", r"\qquad \hat\beta_0 =", names))
     assert sp.expand(dy.dot(dy) - best[b] ** 2 * dx.dot(dx) - q.subs(best)) == 0
     assert sp.hessian(q / 2, [a, b]).inv()[1, 1] == 1 / dx.dot(dx)
     # For errors of unit variance, the mean of a quadratic form is its trace: here n − 2.

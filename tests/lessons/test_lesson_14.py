@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 
 
 def estimate(text):
@@ -21,7 +22,8 @@ def test_best_weights_are_proportional_to_precision():
     variance = sum(w**2 * v for w, v in zip((a, b, 1 - a - b), variances, strict=True))
     best = sp.solve([variance.diff(a), variance.diff(b)], [a, b])
     precision = sum(1 / v for v in variances)
-    assert sp.simplify(best[a] - 1 / (variances[0] * precision)) == 0
+    names = {r"\sigma_k^2": variances[0], r"\sum_j 1/\sigma_j^2": precision}
+    assert same(best[a], shown("14", "$$w_k =", names))
     assert sp.simplify(variance.subs(best) - 1 / precision) == 0
 
 

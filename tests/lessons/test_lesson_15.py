@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 
@@ -14,9 +15,9 @@ def test_covariance_of_raw_moments_by_enumeration():
     samples = np.array(list(itertools.product(values, repeat=n)))
     for r, q in ((1, 1), (2, 2), (1, 3)):
         found = np.cov((samples**r).mean(1), (samples**q).mean(1), ddof=0)[0, 1]
-        assert found == pytest.approx(
-            (np.mean(values ** (r + q)) - np.mean(values**r) * np.mean(values**q)) / n
-        )
+        powers = {r"\mu'_{r+q}": r + q, r"\mu'_r": r, r"\mu'_q": q}
+        names = {name: np.mean(values**power) for name, power in powers.items()} | {"n": n}
+        assert found == pytest.approx(float(shown("15", "(m'_r, m'_q) =", names)))
 
 
 def limit_variance(statistic, m, raw):
@@ -41,7 +42,7 @@ def test_limiting_variances_from_the_raw_moments():
     assert limit_variance(third / second ** sp.Rational(3, 2), m, normal) == 6
     assert limit_variance(fourth / second**2, m, normal) == 24
     shape = limit_variance(m[1] ** 2 / second, m, lambda r: sp.rf(alpha, r))
-    assert sp.expand(shape - 2 * alpha * (alpha + 1)) == 0
+    assert same(shape, shown("15", r"n \operatorname{Var}(\tilde\alpha) \approx"))
     assert limit_variance(second, m, lambda r: sp.bell(r, 2)) == 5 * 2  # Poisson, θ = 2
 
 
@@ -49,8 +50,10 @@ def test_limiting_variances_from_the_raw_moments():
 def test_pearsons_constants_give_the_slope_of_the_log_density(law):
     mean, variance, skew, excess = law.stats("mvsk")
     kurt, z, h = excess + 3, np.array([-1.0, 0.3, 2.0]), 1e-5
-    constants = np.array([2 * kurt - 3 * skew**2 - 6, skew * (kurt + 3), 4 * kurt - 3 * skew**2])
-    constants /= 10 * kurt - 12 * skew**2 - 18
+    names = {r"\kappa": kurt, r"\gamma": skew}
+    names["A"] = shown("15", r"\qquad A =", names)
+    starts = (r"\qquad c_2 =", r"\qquad c_1 =", "$$c_0 =")
+    constants = [float(shown("15", start, names)) for start in starts]
     above, below = (law.logpdf(mean + np.sqrt(variance) * (z + step)) for step in (h, -h))
     assert (above - below) / (2 * h) == pytest.approx(
         -(z + constants[1]) / np.polyval(constants, z)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from drawing import labelled
+from formulas import same, shown
 from scipy import stats
 
 
@@ -37,7 +38,8 @@ def test_target_and_sandwich_of_the_exponential_model():
     assert sp.solve(expected(log.diff(theta)), theta) == [mu]
     filling = expected(log.diff(theta) ** 2).subs(theta, mu)
     curvature = expected(-log.diff(theta, 2)).subs(theta, mu)
-    assert sp.simplify(filling / curvature**2) == sigma**2
+    sandwich = shown("16", r"\xrightarrow{d}\; N\big(0,", {"H": curvature, "K": filling})
+    assert same(sandwich, sigma**2)
 
 
 def test_q_q_plot_draws_the_rivers_against_gamma_quantiles(lesson):
