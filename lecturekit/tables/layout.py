@@ -103,8 +103,7 @@ def _starts_with_units(body: list[Row], width: int) -> bool:
     """Return whether the first row has only words, in brackets or just where numbers follow."""
     words = {j: cell for j, cell in enumerate(body[0].cells) if cell.lower() not in MISSING}
     numeric = {j for row in body[1:4] for j, cell in enumerate(row.cells) if is_number(cell)}
-    bracketed = all(word[0] in "([" for word in words.values())
-    placed = bracketed or (width > 1 and numeric.issuperset(words))
+    placed = all(word[0] in "([" for word in words.values()) or (width > 1 and numeric >= {*words})
     return placed and not numeric.isdisjoint(words) and not _has_number(body[0])
 
 

@@ -95,8 +95,9 @@ def _divided_by_spaces(lines: dict[int, str]) -> int | None:
         return None
     typical = spaced[len(spaced) // 2]
     header = lines[max((i for i in lines if i < typical and i not in numeric), default=min(lines))]
-    # "Length (km)" is one name.
-    return typical if re.search(r" [^ (\[]", header) and "," not in header else None
+    one_name = "," in header or not re.search(r" [^ (\[]", header)  # as "Length (km)" is
+    unit, *others = {lines[i].split()[-1] for i in spaced}
+    return None if one_name or not (others or is_number(unit)) else typical
 
 
 def _commas_are_in_numbers(lines: dict[int, str], width: int) -> bool:

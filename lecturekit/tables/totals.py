@@ -47,7 +47,7 @@ def _match(column: Column, mark: str, line: int) -> int:
     terms = [x for i, x in column.values[mark].items() if i < line and x]
     value, digits = column.values[mark].get(line, math.nan), re.sub(r"\D", "", column.cells[line])
     total = float(f"{sum(terms):.{len(digits.lstrip('0'))}g}")
-    if len(terms) < 2 or column.text or not math.isclose(value, total):
+    if len(terms) < 2 or not column.numeric or not math.isclose(value, total):
         return 0
     # Terms of both signs may cancel, and then any number of them can add up by chance.
     return len(digits.strip("0")) + len(terms) * (abs(total) > max(map(abs, terms)))

@@ -265,6 +265,7 @@ def test_spaces_within_one_column(read):
     assert read(content, **advice(read, content)[1]) == {"river length": [1200, 2350]}
     for name in ("length", "length (km)"):
         assert read(f"{name}\n1 200\n2 350\n") == {name: [1200, 2350]}
+    assert read("body mass\n4 kg\n5 kg\n") == {"body mass": ["4 kg", "5 kg"]}
     assert read("full name\nAnn Lee\nBob Ray\n") == {"full name": ["Ann Lee", "Bob Ray"]}
     assert read("1 200\n2 350\n", names=["x", "y"]) == {"x": [1, 2], "y": [200, 350]}
 
