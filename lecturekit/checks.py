@@ -1,11 +1,24 @@
 """The comparison by value that homework notebooks check their answers with."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+
+
+class KnownMistakeError(AssertionError):
+    """An answer is one of the wrong values that a check foresaw. The message is the reply."""
 
 
 def check(
-    answer: ArrayLike, expected: ArrayLike, hint: str = "", *, rtol: float = 1e-3, atol: float = 0.0
+    answer: ArrayLike,
+    expected: ArrayLike,
+    hint: str = "",
+    *,
+    rtol: float | None = None,
+    atol: float = 0.0,
+    mistakes: Mapping[Any, str] | None = None,
 ) -> None:
     """Raise an AssertionError unless an answer has the expected shape and value.
 
@@ -16,15 +29,17 @@ def check(
     hint
         What to tell a student whose answer differs. The expected value is never shown.
     rtol, atol
-        The answer may be off by ``atol + rtol * abs(expected)``. The default accepts
-        a number rounded to four significant digits.
+        The answer may be off by ``atol + rtol * abs(expected)``. By default `rtol` is 0.001,
+        and the expected value rounded to three significant figures is accepted too.
+    mistakes
+        Wrong values that students really give, as numbers or tuples, each with its own reply.
 
     Examples
     --------
-    >>> check(0.3333, 1 / 3)
-    >>> check(0.5, 1 / 3, "Divide by n, not by n - 1.")
+    >>> check(1.23, 1.2345)
+    >>> check(0.5, 1 / 3, mistakes={1 / 2: "Divide by n, not by n - 1."})
     Traceback (most recent call last):
-    AssertionError: Divide by n, not by n - 1.
+    lecturekit.checks.KnownMistakeError: Divide by n, not by n - 1.
     """
     target = np.asarray(expected, dtype=float).squeeze()
     try:
@@ -35,5 +50,23 @@ def check(
         wanted = f"shape {target.shape}" if target.ndim else "one number"
         found = f"shape {value.shape}" if value.ndim else "one number"
         raise AssertionError(f"Expected {wanted}, not {found}. {hint}")
-    if not np.allclose(value, target, rtol=rtol, atol=atol):
+    is_near = _agrees(value, target, rtol, atol)
+    if is_near and _agrees(value, target, None, 0):
+        return
+    # A wide tolerance may take in a mistake, which is then known by its every digit.
+    tolerance = (1e-6, 0.0) if is_near else (rtol, atol)
+    for wrong, reply in (mistakes or {}).items():
+        if _agrees(value, np.asarray(wrong, dtype=float), *tolerance):
+            raise KnownMistakeError(reply)
+    if not is_near:
         raise AssertionError(hint or "This is not the expected value.")
+
+
+def _agrees(value: NDArray, target: NDArray, rtol: float | None, atol: float) -> bool:
+    close = np.isclose(value, target, rtol=1e-3 if rtol is None else rtol, atol=atol)
+    if rtol is None:
+        # A value on the edge between two roundings may go either way.
+        for nearby in (target * (1 - 1e-4), target * (1 + 1e-4)):
+            rounded = np.reshape([float(f"{x:.3g}") for x in nearby.flat], nearby.shape)
+            close |= np.isclose(value, rounded, rtol=1e-7, atol=0)
+    return bool(np.all(close))

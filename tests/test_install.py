@@ -21,6 +21,11 @@ assert lk.datasets.load("rivers")["miles"][0] == 735
 assert "Geological Survey" in repr(lk.datasets.describe("rivers"))
 raise SystemExit(main(["start", "mes leçons", "--no-launch"]))
 """
+ASSIGN = """
+from lecturekit.course.cli import main
+
+main(["assign", "hw1", "--roster", "roster.csv", "--course", "course"])
+"""
 
 
 def names(folder, pattern):
@@ -42,8 +47,11 @@ def test_an_installed_wheel_starts_a_course(tmp_path):
     subprocess.run([sys.executable, "-c", USE], cwd=work, env=environment, check=True)
 
     shipped, started = site / "lecturekit" / "material", work / "mes leçons"
-    for pattern in ("notebooks/homework/*.ipynb", "docs/*.md"):
-        assert names(shipped, pattern) == names(ROOT, pattern)
+    assert names(shipped, "docs/*.md") == names(ROOT, "docs/*.md")
+    assert names(shipped, "**/*.ipynb") == names(ROOT, "notebooks/*.ipynb")  # and so no master
+    asking = [sys.executable, "-c", ASSIGN]
+    refusal = subprocess.run(asking, cwd=work, env=environment, capture_output=True, text=True)
+    assert "notebooks/homework in the repository" in refusal.stderr
     assert "01-bernoulli-likelihood.ipynb" in names(started, "*.ipynb")
     assert names(started, "**/*.ipynb") == names(ROOT, "notebooks/*.ipynb")
     for page in [*started.glob("*.ipynb"), *started.glob("docs/*.md")]:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-COMMANDS = ("start", "refresh", "assign", "grade", "site")
+COMMANDS = ("start", "refresh", "assign", "grade", "export", "site")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,11 +1,14 @@
-"""What the homework tests share: a small master in plain nbgrader format, and one sandbox."""
+"""What the homework tests share: a small master in plain nbgrader format, and a course."""
 
 import atexit
 import csv
+import io
 import json
 import shutil
+import zipfile
 from functools import cache
 from pathlib import PurePosixPath
+from unittest import mock
 
 import pytest
 
@@ -13,12 +16,13 @@ pytest.importorskip("nbgrader", reason="homework needs the teach extra")
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.api import Gradebook
 
 from lecturekit.course.cli import main
 from lecturekit.course.homework.intake import parse
-from lecturekit.course.homework.owners import Pile
-from lecturekit.course.homework.sandbox import Sandbox
-from lecturekit.course.homework.student import grade_student
+from lecturekit.course.homework.results import Result
+from lecturekit.course.homework.sandbox import Sandboxes
+from lecturekit.course.homework.student import grade_student, to_consider
 
 needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
 FULL = {"mean": 1, "square": 2, "top": 4}
@@ -70,8 +74,8 @@ def save_master(path, cells):
 
 
 @cache
-def sandbox():
-    shared = Sandbox()
+def sandboxes():
+    shared = Sandboxes()
     atexit.register(shared.close)
     return shared
 
@@ -88,7 +92,7 @@ def result_of(master, *notebooks, seconds=30):
         parse(json.dumps(notebook).encode(), PurePosixPath(f"{number}.ipynb"), (number,))
         for number, notebook in enumerate(notebooks)
     ]
-    return grade_student(sandbox(), master, Pile(uploads), None, seconds)[0]
+    return grade_student(sandboxes(), master, to_consider(uploads, Result()), Result(), seconds)[0]
 
 
 def lecturekit(*words):
@@ -107,3 +111,59 @@ def read_sheet(path):
     """Return a table's rows by their first cell."""
     with path.open(encoding="utf-8", newline="") as file:
         return {next(iter(row.values())): row for row in csv.DictReader(file)}
+
+
+def zipped(files):
+    """Return a zip in which every file has the same time, as in a platform's download."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, 15, 9, 0, 0)), text)
+    return content.getvalue()
+
+
+class Course:
+    """A course folder in which the quiz has been assigned, used as a lecturer would."""
+
+    def __init__(self, folder):
+        self.folder, self.root = folder, folder / "course"
+
+    def work(self, student, **answers):
+        """Return the solution on a student's handout, with other text in some cells."""
+        notebook = json.loads((self.root / f"solutions/quiz/{student}.ipynb").read_bytes())
+        for name, source in answers.items():
+            find(notebook, name)["source"] = source
+        return json.dumps(notebook)
+
+    def grade(self, files):
+        """Grade a zip of these files, and return the sheet."""
+        (self.folder / "in.zip").write_bytes(zipped(files))
+        return self.grade_path(self.folder / "in.zip")
+
+    def grade_path(self, submissions):
+        # Starting sandboxes is most of a small run, so these runs borrow the shared ones.
+        borrowed = mock.Mock(student=sandboxes().student, judge=sandboxes().judge)
+        with mock.patch("lecturekit.course.homework.batch.Sandboxes", return_value=borrowed):
+            assert lecturekit("grade", "quiz", submissions, "--course", self.root) == 0
+        return read_sheet(self.root / "grades/quiz.csv")
+
+    def mark(self, student, question, points, comment=None):
+        with Gradebook(f"sqlite:///{self.root}/gradebook.db") as book:
+            book.find_grade(question, "quiz", "quiz", student).manual_score = points
+            if comment:
+                book.find_comment(question, "quiz", "quiz", student).manual_comment = comment
+            book.db.commit()
+
+    def feedback(self, student):
+        return (self.root / f"feedback/quiz/{student}.html").read_text(encoding="utf-8")
+
+    def held(self):
+        return list(read_sheet(self.root / "grades/quiz-unmatched.csv"))
+
+    def export(self, *options):
+        """Return the rows of the import file, or None if it is refused."""
+        path = self.folder / "totals.csv"
+        if lecturekit("export", "--course", self.root, "--to", path, *options):
+            return None
+        with path.open(encoding="utf-8", newline="") as file:
+            return list(csv.reader(file))

@@ -10,7 +10,6 @@ from classroom import assign, find, quiz_cells, save_master
 
 from lecturekit.checks import check
 from lecturekit.course.homework import personal
-from lecturekit.course.homework.roster import read_roster
 
 RECIPE = """\
 ### BEGIN PERSONAL DATA: x
@@ -31,19 +30,6 @@ def handouts(folder):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "id,name\n007,Zoë Brontë\n",
-        "\ufeffName;ID\r\n\r\nZoë Brontë; 007 \r\n",
-        "First name,Last name,Student ID\nZoë,Brontë,007\n",
-    ],
-)
-def test_a_roster_is_read_as_people_save_it(tmp_path, text):
-    (tmp_path / "roster.csv").write_bytes(text.encode())
-    assert read_roster(tmp_path / "roster.csv") == {"007": "Zoë Brontë"}
-
-
-@pytest.mark.parametrize(
     ("roster", "named"),
     [
         ("id,name\na1,Ann\na1,Al\n", "'a1' is repeated"),
@@ -51,6 +37,7 @@ def test_a_roster_is_read_as_people_save_it(tmp_path, text):
         ("id,name\nok,Al\n../up,Ann\n", "'../up' is unsafe"),
         ("id,name\nok,Al\ncon,Ann\n", "'con' is unsafe"),
         ("id,name\nok,Al\n,Ann\nb,Bo\n", "'Ann' has no id"),
+        ("id,name\nok,Al\n2.02401E+11,Ann\n", "'2.02401E+11' of 'Ann' has been rounded"),
         ("code,name\nok,Al\n", "column 'id'"),
     ],
 )
@@ -65,7 +52,14 @@ def test_a_bad_roster_is_refused_before_anything_is_written(tmp_path, capsys, ro
     [
         ("mean", "assert m == 3\n### END HIDDEN TESTS", "do not pair"),
         ("mean", "### HIDDEN AUTOTEST m", "AUTOTEST"),
-        ("data", "### BEGIN SOLUTION\n1\n### END SOLUTION", "non-solution cell"),
+        ("data", "### BEGIN SOLUTION\n1\n### END SOLUTION", "cell 2 holds a solution"),
+        ("mean", "### END HIDDEN TESTS\nassert m == 3\n### BEGIN HIDDEN TESTS", "in cell 5"),
+        ("mean", "### BEGIN HIDDEN TEST\nassert m == 3\n### END HIDDEN TEST", "cell 5 (mean)"),
+        ("mean", "# begin hidden tests\nassert m == 3\n# end hidden tests", "cell 5 (mean)"),
+        ("mean", "### BEGIN HIDEN TESTS\nassert m == 3\n### END HIDEN TESTS", "cell 5 (mean)"),
+        ("mean", "### START HIDDEN_TESTS\nassert m == 3\n### STOP", "cell 5 (mean)"),
+        ("mean", "### CREDIT m: It is 3.\nassert m == 3", "cell 5 (mean) has a CREDIT"),
+        ("data", RECIPE.replace("PERSONAL", "PERSONEL"), "cell 2 (data)"),
         ("data", RECIPE.replace("RandomState", "default_rng"), "RandomState"),
         ("data", RECIPE.replace("x = ", "y = "), "KeyError"),
     ],
@@ -75,6 +69,22 @@ def test_a_faulty_master_is_refused(tmp_path, capsys, cell, source, named):
     find({"cells": cells}, cell).source = source
     assert assign(tmp_path, "id,name\na,Al\n", save_master(tmp_path / "q.ipynb", cells)) == 1
     assert named in capsys.readouterr().err
+    assert not handouts(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "=== BEGIN SOLUTION ===\nIt is skewed.\n=== END SOLUTION ===",
+        "It is skewed.\n=== BEGIN MARK SCHEME ===\nAll or nothing.\n=== END MARK SCHEME ===",
+        "=== Begin solution ===\nIt is skewed.\n=== End solution ===",
+        "**Answer:** it is skewed.",
+    ],
+)
+def test_a_written_answer_with_no_type_is_refused(tmp_path, capsys, source):
+    cells = [*quiz_cells()[:-1], nbformat.v4.new_markdown_cell(source)]
+    assert assign(tmp_path, "id,name\na,Al\n", save_master(tmp_path / "q.ipynb", cells)) == 1
+    assert "cell 13" in capsys.readouterr().err
     assert not handouts(tmp_path)
 
 
@@ -108,9 +118,9 @@ def test_personal_data_follow_the_secret_and_pythons_own_mersenne_twister():
 
 def test_a_course_in_a_newer_format_is_left_alone(tmp_path, capsys):
     (tmp_path / "course").mkdir()
-    (tmp_path / "course/course.json").write_text('{"format": 2}', encoding="utf-8")
+    (tmp_path / "course/course.json").write_text('{"format": 3}', encoding="utf-8")
     assert assign(tmp_path, "id,name\na,Al\n") == 1
-    assert "format 2" in capsys.readouterr().err
+    assert "format 3" in capsys.readouterr().err
 
 
 def test_a_missing_extra_is_named(tmp_path, capsys, monkeypatch):
@@ -123,3 +133,10 @@ def test_a_missing_extra_is_named(tmp_path, capsys, monkeypatch):
 def test_check_accepts_only_the_value(answer):
     with pytest.raises(AssertionError):
         check(answer, 2)
+
+
+def test_check_accepts_three_figures_but_not_any_value_as_near():
+    check([1.0, 1.01, -24_700], [1.004, 1.005, -24_651])
+    for answer, options in [(1.001, {}), (1.01, {}), (1.0, {"rtol": 1e-3})]:
+        with pytest.raises(AssertionError):
+            check(answer, 1.004, **options)

@@ -1,35 +1,27 @@
 """Reading folders and zips, and deciding whose each file is."""
 
-import io
 import json
-import zipfile
 from pathlib import PurePosixPath
 
-import classroom  # noqa: F401 (skips these tests without nbgrader)
 import pytest
+from classroom import zipped
 
 from lecturekit.course.homework import limits
 from lecturekit.course.homework.intake import Cell, Upload, parse, read_uploads
-from lecturekit.course.homework.master import STAMP
 from lecturekit.course.homework.owners import sort_uploads
+from lecturekit.course.homework.stamps import STAMP
 
 NAMES = {"1": "Ann Lee", "007": "Mary Ann Lee", "zoe": "Zoë Brontë", "zoe.b": "Zoe Bell"}
+NAMES["101"] = "Abe Sent"
 CLASS = {student: {"name": name} for student, name in NAMES.items()}
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "markdown", "source": STAMP.format("hw1", "zoe")}]})
 
 
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
-def owners(*files):
+def owners(*files, students=CLASS, earlier=None):
     uploads = [Upload(PurePosixPath(p), cells=(Cell("code", ""),), student=s) for p, s in files]
-    piles, _ = sort_uploads(uploads, CLASS, "hw1")
-    return {str(u.path): student for student, pile in piles.items() for u in pile.uploads}
+    piles, held = sort_uploads(uploads, students, "hw1", earlier or {})
+    found = {str(u.path): student for student, pile in piles.items() for u in pile}
+    return found | {str(upload.path): None for upload, _ in held}
 
 
 @pytest.mark.parametrize(
@@ -37,29 +29,51 @@ def owners(*files):
     [
         ("hw1 (1).ipynb", "zoe", "zoe"),
         ("final_1.ipynb", "zoe", "zoe"),
+        ("hw1_1.ipynb", "zoe", "zoe"),
+        ("STAT 101 hw1.ipynb", "zoe", "zoe"),
         ("hw1 (1).ipynb", "", None),
         ("hw1.ipynb", "nobody", None),
+        ("STAT 101 hw1.ipynb", "", None),
         ("1.ipynb", "", "1"),
-        ("hw1_1.ipynb", "", "1"),
         ("ZOE (2).ipynb", "", "zoe"),
         ("hw1-zoe.b.ipynb", "", "zoe.b"),
-        ("leemary_5521_99_007-1.ipynb", "", "007"),
-        ("Zoe Bronte_123_assignsubmission_file_/hw1.ipynb", "", "zoe"),
-        ("Mary Ann Lee_124_assignsubmission_file_/hw1.ipynb", "", "007"),
         ("007/zoe.ipynb", "zoe", "007"),
-        ("zoe and 007.ipynb", "", None),
+        ("007_final.ipynb", "zoe", "007"),
+        ("work of Mary Ann Lee.ipynb", "zoe", "007"),
+        ("STAT_101_2027_hw1/zoe.ipynb", "zoe", "zoe"),
+        ("brontezoe_101_99_007-1.ipynb", "zoe", "zoe"),
+        ("brontzo_LATE_5_101_hw1.ipynb", "007", "zoe"),
+        ("stranger_101_99_hw1.ipynb", "zoe", None),
+        ("LATE_anon_aB3x9_101_hw1.ipynb", "zoe", "zoe"),
+        ("Zoe Bronte_101_assignsubmission_file_/007.ipynb", "", "zoe"),
+        ("Mary Ann Lee_124_assignsubmission_file_hw1.ipynb", "1", "007"),
+        ("Participant_101_assignsubmission_file/hw1.ipynb", "zoe", "zoe"),
+        ("Participant_101_assignsubmission_file/hw1.ipynb", "", None),
+        ("STAT_101_zoe.b_attempt_2027-01-14-22-03-11_007.ipynb", "zoe", "zoe.b"),
+        ("STAT 101_zb7_attempt_2027-01-14-22-03-11_hw1.ipynb", "zoe", "zoe"),
     ],
 )
-def test_a_file_finds_its_owner(path, stamp, owner):
-    assert owners((path, stamp)).get(path) == owner
+def test_a_file_finds_its_owner_or_is_held(path, stamp, owner):
+    assert owners((path, stamp)) == {path: owner}
 
 
-def test_a_misnamed_file_goes_to_the_student_who_has_no_other():
-    assert owners(("007.ipynb", "007"), ("with 007.ipynb", "zoe"))["with 007.ipynb"] == "zoe"
+def test_a_folder_round_the_whole_class_names_nobody():
+    found = owners(("101/a.ipynb", "zoe"), ("101/b.ipynb", "007"))
+    assert list(found.values()) == ["zoe", "007"]
 
 
-def test_a_copied_notebook_stays_with_its_sender():
-    assert owners(("007.ipynb", "zoe"), ("zoe.ipynb", "zoe"))["007.ipynb"] == "007"
+def test_namesakes_are_told_apart_by_their_handouts_or_held():
+    students = {"a": {"name": "Wei Li"}, "b": {"name": "Wei Li"}}
+    first, second = (f"Wei Li_{number}_assignsubmission_file/hw1.ipynb" for number in (71, 72))
+    assert owners((first, "a"), (second, "b"), students=students) == {first: "a", second: "b"}
+    assert owners((first, "a"), (second, "a"), students=students) == {first: None, second: None}
+    assert owners((second, "a"), students=students, earlier={"a": first}) == {second: None}
+
+
+def test_a_file_named_in_another_platforms_style_stays_with_its_sender():
+    odd = "leeann_1_9_x_zoe_attempt_2027-01-14-22-03-11_hw1.ipynb"
+    others = [("bellzoe_2_10_hw1.ipynb", ""), ("brontezoe_3_11_hw1.ipynb", "")]
+    assert owners((odd, "1"), *others)[odd] == "1"
 
 
 @pytest.mark.parametrize(

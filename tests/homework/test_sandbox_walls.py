@@ -4,9 +4,9 @@ import socket
 from pathlib import Path
 
 import pytest
-from classroom import needs_sandbox, sandbox
+from classroom import needs_sandbox, sandboxes
 
-from lecturekit.course.homework import bubblewrap
+from lecturekit.course.homework import HomeworkError, bubblewrap
 from lecturekit.course.homework.sandbox import Sandbox
 from lecturekit.course.material import notebooks_folder
 
@@ -27,7 +27,7 @@ hasattr(numpy, "trace_left"), files, "sleep" in programs
 
 
 def outcome(source, box=None):
-    with (box or sandbox()).run() as run:
+    with (box or sandboxes().student).run() as run:
         return run.cell(source, 30)
 
 
@@ -76,3 +76,21 @@ def test_without_nested_namespaces_runs_are_still_apart_and_secrets_hidden(monke
         assert outcome(FIND_TRACES, box).value == "(False, [], False)"
     finally:
         box.close()
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "bwrap: setting up uid map: Permission denied",
+        "bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted",
+    ],
+)
+def test_apparmors_refusal_gets_its_cure(tmp_path, monkeypatch, message):
+    stand_in = tmp_path / "bwrap"
+    stand_in.write_text(f"#!/bin/sh\necho '{message}' >&2\nexit 1\n", encoding="utf-8")
+    stand_in.chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(HomeworkError, match=r"(?s)AppArmor.*userns.*apparmor_parser") as refusal:
+        outcome("1", Sandbox())
+    assert str(stand_in.resolve()) in str(refusal.value)
+    assert "--no-sandbox" not in str(refusal.value)

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lecturekit.course.homework.master import read_master
+from lecturekit.course.homework.match import Matching
+from lecturekit.course.homework.rebuild import own_work
 
 pytestmark = needs_sandbox
 
@@ -39,10 +41,6 @@ def insert(notebook, name, cell, below=1):
     notebook["cells"].insert(notebook["cells"].index(find(notebook, name)) + below, cell)
 
 
-def shown(result, name, field="source"):
-    return next(cell[field] for cell in result.shown if cell["name"] == name)
-
-
 def test_tidy_work_is_not_flagged(quiz, work):
     insert(work, "mean_answer", new("print(m)"))
     result = result_of(quiz, work)
@@ -66,7 +64,8 @@ def test_any_deleting_duplicating_and_reordering_keeps_full_marks(quiz, data, st
 def test_a_stripped_notebook_keeps_its_written_answer(quiz, work):
     result = result_of(quiz, strip(work))
     assert (result.status, result.scores) == ("graded", FULL)
-    assert shown(result, "why").startswith("It is skewed")
+    [(words, _)] = own_work(Matching(quiz, result.upload.cells))["why"]
+    assert words[:3] == ["It", "is", "skewed."]
 
 
 @pytest.mark.parametrize("prepare", [deepcopy, strip])
@@ -146,7 +145,7 @@ def test_a_bad_cell_costs_only_its_own_question(quiz, work, source, told):
     find(work, "square_answer")["source"] = source
     result = result_of(quiz, work, seconds=1)
     assert result.scores == FULL | {"square": 0}
-    assert told in shown(result, "square_answer", "message")
+    assert told in result.errors.get("square_answer", "")
 
 
 def test_magics_warnings_and_exit_cost_nothing(quiz, work):
@@ -160,8 +159,8 @@ def test_nothing_seen_in_a_hidden_check_reaches_the_student(quiz, work):
     find(work, "square_answer")["source"] = spy
     find(work, "top_answer")["source"] = "raise ValueError(seen)"
     result = result_of(quiz, work)
-    assert "hidden check" in shown(result, "square", "message")
-    assert shown(result, "top_answer", "message") == "ValueError: [2]"
+    assert "hidden check" in result.errors["square"]
+    assert result.errors["top_answer"] == "ValueError: [2]"
 
 
 def test_a_check_that_ends_in_a_number_gives_partial_credit(tmp_path):

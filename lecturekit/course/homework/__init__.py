@@ -1,9 +1,10 @@
-"""The parts of `lecturekit assign` and `lecturekit grade`.
+"""The parts of `lecturekit assign`, `grade` and `export`.
 
-To assign: roster, master and personal make handouts, kept in a course folder. To grade: intake
-reads files, owners says whose they are, match and rebuild put the answers into the clean master,
-scoring runs it in a sandbox (worker and shell run inside), and gradebook, marking_copy, sheet and
-feedback report. batch drives a whole class.
+To assign: roster, master, leaks, personal and stamps make handouts, kept in a course folder. To
+grade: intake reads files, platforms and owners say whose they are, match and rebuild put the
+answers into the clean master, and scoring runs it in one sandbox while judging's checks run in
+another (worker, shell and remote run inside). gradebook and marking_copy serve the marker, and
+report, feedback and totals give the outcome. batch drives a whole class.
 """
 
 from importlib.util import find_spec

@@ -29,6 +29,24 @@ ADVICE = (
     "allowed (apt install bubblewrap, or conda-forge's bubblewrap). To run it unprotected, with "
     "all your own access to files and the network, pass --no-sandbox."
 )
+APPARMOR_MESSAGES = ("setting up uid map: Permission denied", "loopback: Failed RTM_NEW")
+APPARMOR_CURE = """\
+AppArmor does this on Ubuntu 23.10 and later. To let bubblewrap alone make its namespaces, run once:
+
+sudo tee /etc/apparmor.d/lecturekit-bwrap <<'END'
+abi <abi/4.0>,
+profile lecturekit-bwrap "{}" flags=(unconfined) {{
+  userns,
+}}
+END
+sudo apparmor_parser --replace /etc/apparmor.d/lecturekit-bwrap"""
+
+
+def advice(said: str) -> str:
+    """Return what to do about the message with which the sandbox failed to start."""
+    if any(message in said for message in APPARMOR_MESSAGES):
+        return APPARMOR_CURE.format(Path(shutil.which("bwrap") or "/usr/bin/bwrap").resolve())
+    return ADVICE
 
 
 def _inside(path: Path) -> str:

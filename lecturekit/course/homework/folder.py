@@ -9,7 +9,7 @@ from typing import Any
 from ...files import write
 from . import HomeworkError
 
-FORMAT = 1
+FORMAT = 2
 
 
 def write_json(path: Path, content: object) -> None:
@@ -25,20 +25,22 @@ def read_json(path: Path) -> dict[str, Any]:
         raise HomeworkError(f"{path} is damaged ({error}). Restore it from a backup.") from None
 
 
+def enrolled(course: Path) -> dict[str, Any]:
+    """Return the students of all sets. Where rosters differ, the one assigned last prevails."""
+    students: dict[str, Any] = {}
+    for path in sorted(course.glob("assigned/*.json"), key=lambda path: path.stat().st_mtime):
+        for student, entry in read_json(path).items():
+            old = students.get(student, {})
+            students[student] = old | entry | {"rows": old.get("rows", {}) | entry.get("rows", {})}
+    return students
+
+
 @dataclass(frozen=True)
 class Folder:
     """One assignment's places in a course folder."""
 
     root: Path
     name: str
-
-    def __post_init__(self) -> None:
-        version = read_json(self.root / "course.json").get("format", FORMAT)
-        if version != FORMAT:
-            raise HomeworkError(
-                f"{self.root} has format {version}, and this lecturekit reads format {FORMAT}. "
-                "Upgrade lecturekit."
-            )
 
     def secret(self) -> str:
         """Return the course secret, starting the course if it is new."""
@@ -58,13 +60,32 @@ class Folder:
 
     @property
     def enrolment(self) -> Path:
-        """Each student's name and personal data."""
+        """Each student's name, other ids, rows of the rosters and personal data."""
         return self.root / "assigned" / f"{self.name}.json"
 
     @property
     def superseded(self) -> Path:
         """The folder of masters that a correction has replaced."""
         return self.root / "superseded" / self.name
+
+    @property
+    def class_handout(self) -> Path:
+        """The one handout that serves the whole class."""
+        return self.root / "handouts" / f"{self.name}.ipynb"
+
+    @property
+    def held(self) -> Path:
+        """The files that have no sure owner."""
+        return self.root / "held" / f"{self.name}.json"
+
+    @property
+    def set_aside(self) -> Path:
+        """The marks and comments that were given by hand to work that no longer counts."""
+        return self.root / "set-aside" / f"{self.name}.json"
+
+    def result(self, student: str) -> Path:
+        """Return the record of a student's work."""
+        return self.of("results", student, ".json")
 
     def of(self, kind: str, student: str, suffix: str) -> Path:
         """Return a student's handout, solution, result or feedback."""

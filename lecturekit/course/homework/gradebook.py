@@ -1,7 +1,8 @@
 """nbgrader's gradebook, which holds the marks and comments given by hand."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import nbgrader
@@ -13,22 +14,9 @@ from sqlalchemy import URL, create_engine
 
 from ...files import write
 from . import HomeworkError
-from .folder import Folder
+from .folder import Folder, read_json, write_json
+from .formgrader import CONFIG
 from .master import Master, new_notebook
-
-CONFIG = '''\
-"""nbgrader's own Generate Feedback button would otherwise publish hidden checks and guides."""
-
-c = get_config()
-c.ClearMarkScheme.enforce_metadata = False
-c.GenerateFeedback.preprocessors = [
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbgrader.preprocessors.ClearMarkScheme",
-    "nbgrader.preprocessors.ClearOutput",
-    "nbgrader.preprocessors.GetGrades",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]
-'''
 
 
 @dataclass
@@ -66,8 +54,14 @@ class Gradebook(api.Gradebook):
         if not config.exists():
             write(config, CONFIG)
         super().__init__(_url(path))
-        self.name = master.name
+        self.folder, self.name = folder, master.name
+        self.notices: list[str] = []
         self.update_or_create_assignment(self.name)
+        maxima = {
+            cell.name: cell.max_score
+            for notebook in self.find_assignment(self.name).notebooks
+            for cell in (*notebook.grade_cells, *notebook.task_cells)
+        }
         cells = [part.cell(part.full) for part in master.parts if part.name]
         where = {"notebook": self.name, "assignment": self.name, "db_url": _url(path)}
         try:
@@ -78,6 +72,44 @@ class Gradebook(api.Gradebook):
                 f"{self.name} has been graded, so its nbgrader cells cannot be added, removed or "
                 "renamed. Their text and points can change."
             ) from None
+        self.db.expire_all()
+        for student, marks in self.marks().items():
+            outdated = {
+                q.name
+                for q in master.questions
+                if (given := marks[q.name].points) is not None
+                and (maxima.get(q.name, q.points) != q.points or given > q.points)
+            }
+            self.set_aside(student, outdated, "its maximum has changed", keep_comments=True)
+
+    def set_aside(
+        self, student: str, cells: Container[str], why: str, keep_comments: bool = False
+    ) -> None:
+        """Return some of a student's answers to the marking queue, and file what they had."""
+        if not cells:
+            return
+        [notebook] = self.find_submission(self.name, student).notebooks
+        removed: dict[str, Mark] = defaultdict(Mark)
+        for grade in (grade for grade in notebook.grades if grade.name in cells):
+            removed[grade.name] = Mark(grade.manual_score, grade.extra_credit)
+            grade.manual_score = grade.extra_credit = None
+            grade.needs_manual_grade = grade.auto_score is None
+        for comment in notebook.comments:
+            if comment.name in cells and not keep_comments:
+                removed[comment.name].comment = comment.manual_comment
+                comment.manual_comment = None
+        if given := {cell: asdict(mark) for cell, mark in removed.items() if mark != Mark()}:
+            record = read_json(self.folder.set_aside)
+            record.setdefault(student, []).append({"why": why, "marks": given})
+            write_json(self.folder.set_aside, record)
+            self.notices.append(f"Set aside the marks of {student} for {', '.join(given)}: {why}.")
+        self.db.commit()
+
+    def withdraw(self, student: str) -> None:
+        """Remove a student's work from the marker's view, with its marks and comments."""
+        self.set_aside(student, self.marks()[student], "the work was withdrawn")
+        self.remove_submission(self.name, student)
+        self.folder.marking_copy(student).unlink(missing_ok=True)
 
     def record(self, student: str, name: str, scores: dict[str, float], flagged: bool) -> None:
         """Store a student's automatic points, and leave alone all that was given by hand."""

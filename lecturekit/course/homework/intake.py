@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from . import HomeworkError, limits
-from .master import STAMP_PATTERN
+from .platforms import Label
+from .stamps import PACKED, read_stamp
 
 CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 ZIP_DEPTH = 2  # a student's zip inside the platform's zip
@@ -38,6 +39,7 @@ class Upload:
     problem: str = ""
     assignment: str = ""
     student: str = ""
+    label: Label = field(default_factory=Label)
 
 
 def read_uploads(submissions: Path, course: Path) -> list[Upload]:
@@ -112,18 +114,16 @@ def _read(file: IO[bytes], path: PurePosixPath, saved: tuple[int, ...], depth: i
 def parse(content: bytes, path: PurePosixPath, saved: tuple[int, ...]) -> Upload:
     """Return a notebook's cells, however little of its metadata is left."""
     cells: tuple[Cell, ...] = ()
-    stamp = STAMP_PATTERN.search(content.decode(errors="replace"))
-    assignment, student = stamp.groups() if stamp else ("", "")
     try:
         notebook = json.loads(content)
         cells = tuple(map(_cell, notebook["cells"]))
-        if stamp := STAMP_PATTERN.search("\n".join(cell.source for cell in cells)):
-            assignment, student = stamp.groups()
-        else:
+        assignment, student = read_stamp("\n".join(cell.source for cell in cells))
+        if not (assignment or student):
             identity = _dig(notebook, "metadata", "lecturekit")
             assignment, student = (_text(_dig(identity, key)) for key in ("assignment", "student"))
         problem = "" if cells else "has no cells"
     except (ValueError, TypeError, KeyError, RecursionError) as error:
+        assignment, student = read_stamp(content.decode(errors="replace"))
         cut = isinstance(error, json.JSONDecodeError) and content.lstrip().startswith(b"{")
         problem = "is cut short or damaged" if cut else "is not a notebook"
     if len(cells) > limits.CELLS or sum(len(c.source) for c in cells) > limits.SOURCE_CHARACTERS:
@@ -141,7 +141,7 @@ def _cell(cell: object) -> Cell:
     }
     return Cell(
         kind="code" if _dig(cell, "cell_type") == "code" else "markdown",
-        source=_text(_dig(cell, "source")).replace("\r\n", "\n"),
+        source=PACKED.sub("", _text(_dig(cell, "source")).replace("\r\n", "\n")),
         id=_text(_dig(cell, "id")),
         name=_text(_dig(cell, "metadata", "nbgrader", "grade_id")),
         attachments=pictures,

@@ -10,6 +10,8 @@ TEXT = 10_000  # characters of output kept from a cell
 PICTURES = 4  # kept from a cell
 PICTURE_BYTES = MB // 2
 STALLS = 5  # after this many cells are stopped, the student's extra cells are skipped
+MESSAGE_BYTES = 64 * MB  # a value that passes between the student's process and the judge
+RELAYED = b">"  # begins each line that does
 
 # As it is read
 FILE_BYTES = 100 * MB

@@ -26,21 +26,24 @@ def defused(markdown: str, attachments: dict[str, Any]) -> str:
     return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
 
 
-def _outputs(outcome: Outcome) -> list[dict[str, Any]]:
+def _outputs(outcome: Outcome, credit: str) -> list[dict[str, Any]]:
     outputs: list[dict[str, Any]] = [
         {"output_type": "display_data", "data": {"image/png": picture}, "metadata": {}}
         for picture in outcome.pictures
     ]
     if outcome.text:
         outputs.insert(0, {"output_type": "stream", "name": "stdout", "text": outcome.text})
+    if credit:
+        verdict = f"{credit}: {'wrong' if outcome.failed else 'right'}\n"
+        outputs.insert(0, {"output_type": "stream", "name": "stdout", "text": verdict})
     if outcome.failed:
         said = f"This cell {STOPS[outcome.stop]}." if outcome.stop else outcome.error
         outputs.append({"output_type": "error", "ename": "", "evalue": "", "traceback": [said]})
     return outputs
 
 
-def marking_copy(scored: Scored) -> NotebookNode:
-    """Return the rebuilt notebook with its outputs."""
+def marking_copy(scored: Scored, work: str) -> NotebookNode:
+    """Return the rebuilt notebook with its outputs, and with the digest of the work in it."""
     cells = []
     for number, step in enumerate(scored.steps):
         part = step.part
@@ -51,11 +54,11 @@ def marking_copy(scored: Scored) -> NotebookNode:
             cells.append(part.cell(source, step.attachments))
         else:
             cells.append(new_cell(step.kind, source, f"extra-{number}", step.attachments))
-        if step.kind == "code":
-            cells[-1].outputs = _outputs(scored.outcomes[step])
+        for task, outcome in scored.of(step):
+            cells[-1].outputs += _outputs(outcome, task.credit if task else "")
         if part and part.is_answer and part.is_written:
             model = MARKER_LINE.sub("", part.full)
             model = f"```python\n{model}\n```" if part.kind == "code" else model
             guide = f"*BEGIN MARK SCHEME*\n\n{model}\n\n*END MARK SCHEME*"
             cells.append(new_cell("markdown", guide, f"guide-{number}", part.attachments))
-    return new_notebook(cells)
+    return new_notebook(cells, work=work)

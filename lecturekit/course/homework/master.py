@@ -13,13 +13,13 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator
 
-from . import HomeworkError, personal
+from . import HomeworkError, personal, stamps
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-# The first cell names the handout in plain text, which outlives renaming and stripped metadata.
-STAMP = "*Handout `{}` for student `{}`. Work in this notebook, save it and hand it in.*"
-STAMP_PATTERN = re.compile(re.escape(STAMP).replace(r"\{\}", r"([^`\n]{1,200})"))
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME", "PERSONAL DATA")
 MARKER_LINE = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
+HIDDEN_REGION = re.compile(r"BEGIN HIDDEN TESTS.*\n((?s:.*?))^.*END HIDDEN TESTS", re.MULTILINE)
+CREDIT_LINE = re.compile(r"^### CREDIT ([^:\n]+):? *(.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def new_notebook(cells: list[NotebookNode], **metadata: object) -> NotebookNode:
 
 @dataclass(frozen=True)
 class Master:
-    """An assignment's cells, and the texts that handouts held before it was corrected."""
+    """An assignment's cells, and the other texts that its handouts hold or have held."""
 
     name: str
     parts: tuple[Part, ...]
@@ -110,6 +110,11 @@ class Master:
         """The cells that carry points."""
         return [part for part in self.parts if part.is_check or part.is_written]
 
+    @property
+    def points(self) -> float:
+        """What the whole assignment is worth."""
+        return sum(question.points for question in self.questions)
+
     def with_data(self, data: dict[str, str]) -> "Master":
         """Return one student's edition."""
         if set(data) != set(personal.declared(self.recipe)):
@@ -120,16 +125,41 @@ class Master:
         text = personal.fill(self.recipe, data)
         texts: dict[str, Any] = dict.fromkeys(("public", "solved", "full"), text)
         parts = (replace(part, **texts) if part.is_personal else part for part in self.parts)
-        superseded = (personal.fill(source, data) for source in self.superseded)
+        forms = (data, personal.looked_up(personal.declared(self.recipe)))
+        superseded = (
+            personal.fill(s, form) for s in (self.recipe, *self.superseded) for form in forms
+        )
         return Master(self.name, tuple(parts), tuple(superseded))
 
     def handout(self, student: str, solved: bool = False) -> NotebookNode:
         """Return the notebook a student gets, or the same with the model answers filled in."""
-        stamp = new_cell("markdown", STAMP.format(self.name, student), "handout", {})
-        stamp.metadata = {"deletable": False, "editable": False}
+        stamp = _locked("markdown", stamps.STAMP.format(self.name, student), "handout")
+        return self._notebook([stamp], solved, student)
+
+    def class_handout(self, packed: str) -> NotebookNode:
+        """Return the notebook in which any student finds their own data by typing their id."""
+        data = _locked("code", stamps.CLASS_DATA.format(packed), "class-data")
+        data.metadata["jupyter"] = {"source_hidden": True}
+        opening = [
+            _locked("markdown", stamps.CLASS_STAMP.format(self.name), "handout"),
+            data,
+            new_cell("code", stamps.OWN_DATA.format(""), "student-id", {}),
+        ]
+        edition = self.with_data(personal.looked_up(personal.declared(self.recipe)))
+        return edition._notebook(opening, solved=False, student="")
+
+    def _notebook(self, opening: list[NotebookNode], solved: bool, student: str) -> NotebookNode:
         cells = [part.cell(part.solved if solved else part.public) for part in self.parts]
+        answers = " ".join(part.name for part in self.parts if part.is_answer)
+        last = _locked("code", stamps.LAST_CELL.format(self.name, answers), "still-blank")
         identity = {"assignment": self.name, "student": student}
-        return new_notebook([stamp, *cells], lecturekit=identity)
+        return new_notebook([*opening, *cells, last], lecturekit=identity)
+
+
+def _locked(kind: str, source: str, cell_id: str) -> NotebookNode:
+    cell = new_cell(kind, source, cell_id, {})
+    cell.metadata = {"deletable": False, "editable": False}
+    return cell
 
 
 def read_master(path: Path) -> Master:
@@ -150,7 +180,7 @@ def _parts(full: NotebookNode, name: str) -> Iterator[Part]:
     for cell in full.cells:
         MetadataValidator().upgrade_cell_metadata(cell)
     MetadataValidator().validate_nb(full)
-    _refuse_leaks(full)
+    _require_regions(full)
     preprocessors.LockCells().preprocess(full, {})
     solved = deepcopy(full)
     preprocessors.ClearHiddenTests().preprocess(solved, {})
@@ -174,15 +204,20 @@ def _parts(full: NotebookNode, name: str) -> Iterator[Part]:
         )
 
 
-def _refuse_leaks(notebook: NotebookNode) -> None:
-    """Refuse the slips that nbgrader would copy into every handout."""
+def _require_regions(notebook: NotebookNode) -> None:
+    """Refuse regions that do not pair up, or that stand in the wrong type of cell."""
     if notebook.metadata.get("kernelspec", {}).get("language", "python") != "python":
         raise ValueError("it is not a Python notebook")
     recipes = 0
     for number, cell in enumerate(notebook.cells, start=1):
-        for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME", "PERSONAL DATA"):
-            if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
+        for region in REGIONS:
+            markers = re.findall(f"(BEGIN|END) {region}", cell.source)
+            if markers != ["BEGIN", "END"] * (len(markers) // 2):
                 raise ValueError(f"in cell {number}, BEGIN {region} and END {region} do not pair")
+        if "BEGIN SOLUTION" in cell.source and not utils.is_solution(cell):
+            raise ValueError(f"cell {number} holds a solution, but its type is not an answer")
+        if "BEGIN HIDDEN TESTS" in cell.source and not utils.is_grade(cell):
+            raise ValueError(f"cell {number} holds hidden tests, but its type is not tests")
         if re.search(r"^\s*###.*\bAUTOTEST\b", cell.source, re.MULTILINE):
             raise ValueError(f"cell {number} uses AUTOTEST. Write its checks out")
         if "BEGIN PERSONAL DATA" in cell.source:

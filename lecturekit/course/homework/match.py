@@ -5,11 +5,13 @@ similar text, and position. Whatever is left over is one of the student's own he
 """
 
 import re
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from .intake import Cell
-from .master import STAMP_PATTERN, Master, Part
+from .master import Master, Part
 from .names import names
+from .stamps import without_stamps
 
 SIMILAR = 0.6
 STUB_LINE = re.compile(r"# YOUR CODE HERE|raise NotImplementedError\(\)|YOUR ANSWER HERE")
@@ -42,7 +44,8 @@ class Matching:
     def __init__(self, master: Master, cells: tuple[Cell, ...]) -> None:
         self.parts = master.parts
         self.superseded = set(map(_plain, master.superseded))
-        self.cells = [cell for cell in cells if not STAMP_PATTERN.fullmatch(cell.source.strip())]
+        bare = ((cell, replace(cell, source=without_stamps(cell.source))) for cell in cells)
+        self.cells = [rest for cell, rest in bare if rest.source.strip() or rest == cell]
         self.answers: dict[int, int] = {}
         self.copies: dict[int, int] = {}
         self.rivals: dict[int, int] = {}

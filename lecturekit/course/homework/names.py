@@ -15,10 +15,11 @@ _warnings_lock = Lock()  # catch_warnings changes state that threads share
 
 
 class Names(NamedTuple):
-    """The global names that code defines, and those it leaves to other cells."""
+    """The global names that code defines, leaves to other cells, and assigns into."""
 
     defines: frozenset[str]
     needs: frozenset[str]
+    changes: frozenset[str]
 
 
 def _parse(source: str) -> tuple[ast.Module, symtable.SymbolTable]:
@@ -44,11 +45,21 @@ def names(source: str) -> Names:
     """Return the names of a cell.
 
     >>> names("def half(x): return np.abs(x) / 2")
-    Names(defines=frozenset({'half'}), needs=frozenset({'np'}))
+    Names(defines=frozenset({'half'}), needs=frozenset({'np'}), changes=frozenset())
     """
-    _, table = _parse(source)
+    tree, table = _parse(source)
     defines = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-    return Names(frozenset(defines), frozenset(_globals_read(table)) - defines - set(dir(builtins)))
+    needs = frozenset(_globals_read(table)) - defines - set(dir(builtins))
+    stores = (n for n in ast.walk(tree) if isinstance(getattr(n, "ctx", None), ast.Store))
+    changes = needs & {re.split(r"\W", ast.unparse(store))[0] for store in stores}
+    return Names(frozenset(defines), needs, changes)
+
+
+@lru_cache(maxsize=2048)
+def imports(source: str) -> str:
+    """Return the import statements of a cell."""
+    found = (s for s in _parse(source)[0].body if isinstance(s, ast.Import | ast.ImportFrom))
+    return "\n".join(map(ast.unparse, found))
 
 
 def additions(edited: str, original: str) -> str:

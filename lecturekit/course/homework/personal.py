@@ -4,6 +4,7 @@ import ast
 import hmac
 import json
 import re
+from collections.abc import Iterable
 from pprint import pformat
 
 import numpy as np
@@ -62,3 +63,13 @@ def fill(source: str, data: dict[str, str]) -> str:
     if "import numpy as np" not in REGION.sub("", source):
         lines.insert(0, "import numpy as np")
     return REGION.sub(lambda _: "\n".join(lines), source)
+
+
+def values(data: dict[str, str]) -> dict[str, object]:
+    """Return the numbers, strings and lists that `literal` wrote."""
+    return {name: ast.literal_eval(code.removeprefix("np.array")) for name, code in data.items()}
+
+
+def looked_up(names: Iterable[str]) -> dict[str, str]:
+    """Return the code that stands for each value in the handout for the whole class."""
+    return {name: f'MY_DATA["{name}"]' for name in names}

@@ -25,6 +25,35 @@ class Step:
         """Whether running it earns automatic points."""
         return bool(self.part and self.part.is_check)
 
+    @property
+    def label(self) -> str:
+        """What tells this cell from the others: its name in the master, or else its text."""
+        return (self.part and self.part.name) or self.source
+
+
+def by_question(matching: Matching) -> dict[str, list[Step]]:
+    """Return each question's cells: those since the last, and the student's own just below it."""
+    groups: dict[str, list[Step]] = {}
+    group: list[Step] = []
+    ended = False
+    for step in _in_master_order(matching)[0]:
+        if step.part and ended:
+            group, ended = [], False
+        group.append(step)
+        if step.part and (step.part.is_check or step.part.is_written):
+            groups[step.part.name], ended = group, True
+    return groups
+
+
+def own_work(matching: Matching) -> dict[str, list[Any]]:
+    """Return what the student wrote for each question, under the name of each of its cells."""
+    return {
+        step.part.name: [(s.source.split(), s.attachments) for s in steps if s.own]
+        for steps in by_question(matching).values()
+        for step in steps
+        if step.part
+    }
+
 
 def arrangements(matching: Matching) -> list[list[Step]]:
     """Return the orders in which the work may have been meant to run, the plainest first.

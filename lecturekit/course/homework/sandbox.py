@@ -8,13 +8,13 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import HomeworkError, bubblewrap
-from .limits import MB, PICTURE_BYTES, PICTURES, TEXT
+from .limits import MESSAGE_BYTES, PICTURE_BYTES, PICTURES, RELAYED, TEXT
 
 GRACE = 2  # seconds for a cell to notice that its time is up, before it is killed
 START_SECONDS = 300
@@ -49,54 +49,82 @@ class Outcome:
 
 
 class Run:
-    """One notebook's Python process."""
+    """One Python process: a student's notebook, or the judge of it."""
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.late = False
 
-    def _give_up(self) -> None:
-        self.late = True
-        with suppress(OSError):
-            self.connection.shutdown(socket.SHUT_RDWR)
+    @contextmanager
+    def within(self, seconds: float, *others: "Run") -> Iterator[None]:
+        """Hang up on this run and any others when the time is over."""
 
-    def exchange(self, request: bytes, seconds: float) -> bytes:
-        """Return the next line, or as much of it as came in time."""
-        timer = threading.Timer(seconds, self._give_up)
+        def give_up() -> None:
+            self.late = True
+            for run in (self, *others):
+                with suppress(OSError):
+                    run.connection.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(seconds, give_up)
         timer.daemon = True
         timer.start()
         try:
-            self.connection.sendall(request)
-            with self.connection.makefile("rb") as replies:
-                return replies.readline(PICTURES * PICTURE_BYTES + MB)
-        except OSError:
-            return b""
+            yield
         finally:
             timer.cancel()
 
-    def cell(self, source: str, seconds: float, setup: str = "") -> Outcome:
-        """Run a cell. A reply in any other form than expected counts as a crash."""
-        request = json.dumps({"source": source, "seconds": seconds, "setup": setup}) + "\n"
+    def exchange(self, request: bytes) -> bytes:
+        """Return the next line, or nothing if no whole line comes."""
+        with suppress(OSError), self.connection.makefile("rb") as replies:
+            self.connection.sendall(request)
+            if (line := replies.readline(MESSAGE_BYTES)).endswith(b"\n"):
+                return line
+        return b""
+
+    def cell(self, source: str, seconds: float) -> Outcome:
+        """Run a student's cell."""
+        with self.within(seconds + GRACE):
+            return self._outcome(self.exchange(_request(source, seconds, ())))
+
+    def check(self, source: str, fetch: Sequence[str], student: "Run", seconds: float) -> Outcome:
+        """Run the judge's code, passing on what it and the student's process ask each other."""
+        with self.within(seconds + GRACE, student):
+            line = self.exchange(_request(source, 0, fetch))
+            while line.startswith(RELAYED):
+                reply = student.exchange(line)
+                line = self.exchange(reply) if reply.startswith(RELAYED) else b""
+            return self._outcome(line)
+
+    def _outcome(self, line: bytes) -> Outcome:
+        """Read a reply. One in any other form than expected counts as a crash."""
         try:
-            reply = json.loads(self.exchange(request.encode(), seconds + GRACE))
+            reply = json.loads(line)
             text, value, error = (
                 reply[key][:TEXT].encode(errors="replace").decode()
                 for key in ("text", "value", "error")
             )
-            pictures = (base64.b64encode(base64.b64decode(p)).decode() for p in reply["pictures"])
+            pictures = (base64.b64decode(p[:PICTURE_BYTES]) for p in reply["pictures"][:PICTURES])
             stop = reply["stop"] if reply["stop"] in STOPS else ""
-            return Outcome(text, value, error, stop, tuple(pictures))
+            return Outcome(
+                text, value, error, stop, tuple(base64.b64encode(p).decode() for p in pictures)
+            )
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             return Outcome(stop="stuck" if self.late else "crash")
+
+
+def _request(source: str, seconds: float, fetch: Sequence[str]) -> bytes:
+    return json.dumps([source, seconds, fetch]).encode() + b"\n"
 
 
 class Sandbox:
     """A warm worker that runs one notebook at a time, and is replaced if it dies."""
 
-    def __init__(self, private: Iterable[Path] = (), protected: bool = True) -> None:
+    def __init__(
+        self, private: Iterable[Path] = (), protected: bool = True, trusted: bool = False
+    ) -> None:
         if not hasattr(os, "fork"):
             raise HomeworkError("Grading needs Linux or macOS. On Windows, run it under WSL 2.")
-        self.protected = protected
+        self.shareable = trusted or not protected
         plain = [sys.executable, *bubblewrap.WORKER]
         self.command = bubblewrap.command(private) if protected else plain
         self.process: subprocess.Popen[bytes] | None = None
@@ -122,9 +150,11 @@ class Sandbox:
                 self._stop()
                 log.seek(0)
                 said = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-                raise HomeworkError(f"The sandbox did not start ({said}). {bubblewrap.ADVICE}")
+                raise HomeworkError(
+                    f"The sandbox did not start ({said}). {bubblewrap.advice(said)}"
+                )
         # Where the system forbids nested namespaces, each run gets a whole new sandbox.
-        self.reusable = ready == b"N" or not self.protected
+        self.reusable = ready == b"N" or self.shareable
 
     def _stop(self) -> None:
         if process := self.process:
@@ -148,7 +178,9 @@ class Sandbox:
                 with theirs, suppress(OSError):
                     socket.send_fds(self.control, [b"+"], [theirs.fileno()])
                 run = Run(ours)
-                if not run.exchange(b"", START_SECONDS):
+                with run.within(START_SECONDS):
+                    started = run.exchange(b"")
+                if not started:
                     self._stop()
                     continue
                 try:
@@ -165,3 +197,16 @@ class Sandbox:
         """End the worker for good."""
         self.closed = True
         self._stop()
+
+
+class Sandboxes:
+    """One sandbox for students' code, and one for the judge, which that code cannot reach."""
+
+    def __init__(self, private: Sequence[Path] = (), protected: bool = True) -> None:
+        self.student = Sandbox(private, protected)
+        self.judge = Sandbox(private, protected, trusted=True)
+
+    def close(self) -> None:
+        """End both workers for good."""
+        self.student.close()
+        self.judge.close()

@@ -1,104 +1,134 @@
 """Running a rebuilt notebook, so that a cell which fails costs only its own question."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ...checks import KnownMistakeError
+from .judging import Task, plan
 from .limits import STALLS
 from .master import Part
 from .rebuild import Step
-from .sandbox import STOPS, Outcome, Sandbox
+from .sandbox import STOPS, Outcome, Sandboxes
+
+# A student's cell has no task. A check has one for each thing that the judge runs.
+Job = tuple[Step, Task | None]
 
 
 @dataclass(frozen=True)
 class Scored:
-    """A notebook that has been run with its hidden checks."""
+    """A notebook that has been run and checked."""
 
     steps: list[Step]
-    outcomes: dict[Step, Outcome]
+    outcomes: dict[Job, Outcome]
+
+    def of(self, step: Step) -> list[tuple[Task | None, Outcome]]:
+        """Return what a cell did, piece by piece."""
+        jobs = self.outcomes.items()
+        return [(task, out) for (s, task), out in jobs if s is step and (not task or task.counts)]
 
     @property
     def scores(self) -> dict[str, float]:
         """The points of each check."""
-        checks = ((step.part, self.outcomes[step]) for step in self.steps if step.is_check)
-        return {part.name: points(part, outcome) for part, outcome in checks if part}
+        checks = ((step.part, self.of(step)) for step in self.steps if step.is_check)
+        return {part.name: _points(part, pieces) for part, pieces in checks if part}
 
     @property
     def total(self) -> float:
         """The automatic points."""
-        return sum(self.scores.values())
+        return round(sum(self.scores.values()), 6)
+
+    @property
+    def values(self) -> dict[str, list[tuple[str, bool, str]]]:
+        """For each check: every value with credit of its own, whether it is right, and a reply."""
+        values = defaultdict(list)
+        for (step, task), outcome in self.outcomes.items():
+            if step.part and task and task.credit:
+                kind, _, said = outcome.error.partition(": ")
+                reply = said if kind == KnownMistakeError.__name__ else task.advice
+                values[step.part.name].append((task.credit, not outcome.failed, reply))
+        return dict(values)
 
     @property
     def stops(self) -> list[str]:
         """A sentence for each way in which cells had to be stopped."""
         labels: dict[str, dict[str, None]] = defaultdict(dict)
-        for step, outcome in self.outcomes.items():
+        for (step, _), outcome in self.outcomes.items():
             if outcome.stop:
                 labels[outcome.stop][(step.part and step.part.name) or "an extra cell"] = None
         return [f"{', '.join(cells)} {STOPS[stop]}" for stop, cells in labels.items()]
 
 
-def points(check: Part, outcome: Outcome) -> float:
+def _points(check: Part, pieces: list[tuple[Task | None, Outcome]]) -> float:
     """Return a check's points. As in nbgrader, one that ends in a number awards that many."""
-    if outcome.failed:
-        return 0.0
-    with suppress(ValueError):
-        value = float(outcome.value.removeprefix("np.float64(").removesuffix(")"))
-        if 0 <= value <= check.points:
-            return value
-    return check.points
+    passed = [outcome for _, outcome in pieces if not outcome.failed]
+    if passed and not any(task and task.credit for task, _ in pieces):
+        with suppress(ValueError):
+            value = float(passed[0].value.removeprefix("np.float64(").removesuffix(")"))
+            if 0 <= value <= check.points:
+                return value
+    if len(passed) == len(pieces):
+        return check.points
+    return round(check.points * len(passed) / len(pieces), 2)
 
 
-def _execute(
-    sandbox: Sandbox, steps: list[Step], seconds: float, hidden: bool, stopped: dict[Step, Outcome]
-) -> dict[Step, Outcome]:
-    """Run the code. When a cell takes its process down, start again without that cell."""
-    setup = next((step.source for step in steps if step.part and step.part.is_personal), "")
-    stopped = dict(stopped)
+def score(
+    sandboxes: Sandboxes,
+    parts: Sequence[Part],
+    steps: list[Step],
+    seconds: float,
+    hidden: bool = True,
+    stopped: dict[Job, Outcome] | None = None,
+) -> Scored:
+    """Run a notebook. When a cell takes its process down, start again without that cell."""
+    tasks, stopped = plan(parts, hidden), dict(stopped or {})
+    jobs: list[Job] = []
+    for step in (step for step in steps if step.kind == "code"):
+        is_judged = step.part and step.is_check
+        jobs += [(step, task) for task in (tasks[step.label] if is_judged else [None])]
     while True:
-        outcomes: dict[Step, Outcome] = {}
-        with sandbox.run() as run:
-            for step in (step for step in steps if step.kind == "code"):
+        outcomes: dict[Job, Outcome] = {}
+        with sandboxes.student.run() as student, sandboxes.judge.run() as judge:
+            for job in jobs:
+                step, task = job
                 stalls = len(stopped) + sum(o.stop == "time" for o in outcomes.values())
-                if step in stopped:
-                    outcomes[step] = stopped[step]
+                if job in stopped or (step, None) in stopped:
+                    outcomes[job] = stopped.get(job) or stopped[step, None]
+                elif task:
+                    outcomes[job] = judge.check(task.source, task.fetch, student, seconds)
                 elif not step.part and stalls >= STALLS:
-                    outcomes[step] = Outcome(stop="skipped")
-                elif step.part and step.is_check:
-                    outcomes[step] = run.cell(
-                        step.part.full if hidden else step.source, seconds, setup
-                    )
+                    outcomes[job] = Outcome(stop="skipped")
                 else:
-                    outcomes[step] = run.cell(step.source, seconds)
-                if outcomes[step].fatal and step not in stopped:
-                    stopped[step] = outcomes[step]
+                    outcomes[job] = student.cell(step.source, seconds)
+                if outcomes[job].fatal and not {job, (step, None)} & stopped.keys():
+                    stopped[job] = outcomes[job]
                     break
             else:
-                return outcomes
+                return Scored(steps, outcomes)
 
 
-def score(sandbox: Sandbox, steps: list[Step], seconds: float) -> Scored:
-    """Run a notebook with its hidden checks."""
-    return Scored(steps, _execute(sandbox, steps, seconds, hidden=True, stopped={}))
+def messages(
+    sandboxes: Sandboxes, parts: Sequence[Part], scored: Scored, seconds: float
+) -> dict[str, str]:
+    """Return what a student may be told about each cell that failed, by its label.
 
-
-def messages(sandbox: Sandbox, scored: Scored, seconds: float) -> dict[Step, str]:
-    """Return what a student may be told about each cell that failed.
-
-    Code that has met a hidden check can repeat it in any later message. So the wording comes
-    from a second run, in a process that is never sent one.
+    A function that a hidden check has called can repeat its arguments in any later message. So
+    the wording comes from a second run, which meets only the public checks.
     """
-    failed = {step: outcome for step, outcome in scored.outcomes.items() if outcome.failed}
-    stopped = {step: outcome for step, outcome in failed.items() if outcome.stop}
-    told = {step: f"This cell {STOPS[outcome.stop]}." for step, outcome in stopped.items()}
-    if errors := [step for step in failed if step not in stopped]:
+    stopped: dict[Job, Outcome] = {
+        (step, None): outcome for (step, _), outcome in scored.outcomes.items() if outcome.stop
+    }
+    told = {step.label: f"This cell {STOPS[out.stop]}." for (step, _), out in stopped.items()}
+    failed = [s for s in scored.steps if any(outcome.failed for _, outcome in scored.of(s))]
+    if errors := [step for step in failed if step.label not in told]:
         steps = scored.steps[: scored.steps.index(errors[-1]) + 1]
-        public = _execute(sandbox, steps, seconds, hidden=False, stopped=stopped)
+        public = score(sandboxes, parts, steps, seconds, hidden=False, stopped=stopped)
         for step in errors:
-            if public[step].error.startswith("NotImplementedError"):
-                told[step] = "No answer was given, or the line that raises an error was left in."
-            elif step.is_check and not public[step].failed:
-                told[step] = "The checks in your notebook pass, but a hidden check does not."
-            else:
-                told[step] = public[step].error
+            error = "".join(outcome.error for _, outcome in public.of(step))
+            if error.startswith("NotImplementedError"):
+                error = "No answer was given, or the line that raises an error was left in."
+            elif step.is_check and not error and step.label not in scored.values:
+                error = "The checks in your notebook pass, but a hidden check does not."
+            told[step.label] = error.removeprefix("AssertionError: ")
     return told

@@ -5,9 +5,7 @@ import io
 import resource
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
-from types import ModuleType
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -84,13 +82,13 @@ class Shell(InteractiveShell):
         """Keep no second, unbounded copy of what is printed."""
         return nullcontext()
 
-    def answer(self, source: str, seconds: float, setup: str = "") -> dict[str, Any]:
-        """Run a cell. With set-up code, run both in a throwaway copy of the namespace."""
+    def answer(self, source: str, seconds: float) -> dict[str, Any]:
+        """Run a cell, with no limit of time if `seconds` is 0."""
         self.output = output = Output()
         stream: Any = output
         error: BaseException | None
         try:
-            with redirect_stdout(stream), redirect_stderr(stream), self._aside(setup):
+            with redirect_stdout(stream), redirect_stderr(stream):
                 signal.signal(signal.SIGALRM, _stop)
                 signal.setitimer(signal.ITIMER_REAL, seconds)
                 try:
@@ -110,19 +108,6 @@ class Shell(InteractiveShell):
             "error": "" if error is None else f"{type(error).__name__}: {error}"[:1000],
             "stop": stop,
         }
-
-    @contextmanager
-    def _aside(self, setup: str) -> Iterator[None]:
-        original = self.user_module
-        try:
-            if setup:
-                self.user_module = ModuleType("__main__")
-                vars(self.user_module).update(vars(original))
-                self.user_ns = vars(self.user_module)
-                self.run_cell(setup, silent=True)
-            yield
-        finally:
-            self.user_module, self.user_ns = original, vars(original)
 
 
 def _stop(*_: object) -> None:

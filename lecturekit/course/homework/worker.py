@@ -20,7 +20,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from .limits import DISK, MEMORY, PROCESSES
+from .limits import DISK, MEMORY, PROCESSES, RELAYED
+from .remote import Peer
 from .shell import Shell, warm_shell
 
 # CLONE_NEWUSER, NEWPID, NEWNS, NEWNET and NEWIPC. Python has os.unshare only from 3.12.
@@ -72,12 +73,25 @@ def converse(shell: Shell, connection: socket.socket, folder: str, sandboxed: bo
         with suppress(ValueError):  # the limit is already lower, or macOS has none
             resource.setrlimit(kind, (limit, limit))
     me = os.getpid()
-    connection.sendall(b"{}\n")
-    for line in connection.makefile("rb"):
-        reply = shell.answer(**json.loads(line))
-        if os.getpid() != me:  # the cell forked, and only one process may reply
-            return
-        connection.sendall(json.dumps(reply).encode() + b"\n")
+
+    def send(line: bytes) -> None:
+        if os.getpid() != me:  # the student's code forked, and only one process may reply
+            os._exit(0)
+        connection.sendall(line)
+
+    peer = Peer(connection.makefile("rb"), send)
+    send(b"{}\n")
+    for line in peer.lines:
+        if line.startswith(RELAYED):  # only a student's process is asked anything between cells
+            peer.variables = shell.user_ns
+            peer.answer(json.loads(line.removeprefix(RELAYED))[1])
+            continue
+        source, seconds, fetch = json.loads(line)
+        for name in fetch:
+            shell.user_ns.pop(name, None)
+            with suppress(Exception):  # the check then fails where it uses the name
+                shell.user_ns[name] = peer.ask("variable", name)
+        send(json.dumps(shell.answer(source, seconds)).encode() + b"\n")
 
 
 def run(talk: Callable[[], None], control: socket.socket, nested: bool) -> None:
