@@ -60,3 +60,8 @@ def shows_data(ax):
             ):
                 return True
     return bool(ax.images or ax.texts)
+
+
+def pressed(explorer, name):
+    """Return the frame that the button of a named setting gives."""
+    return explorer.frame(**explorer.settings[name])

@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
+from quoted import assert_quoted
 from scipy import integrate, stats
 
 
 def test_limit_of_the_average_log_likelihood(lesson):
-    theta, curve = labelled(lesson("09").namespace["settling"].frame(theta=3.0).axes[0], "limit")
+    frame = pressed(lesson("09").namespace["settling"], "Another truth")
+    theta, curve = labelled(frame.axes[0], "limit")
     for k in (20, 70, 110):
         mean = stats.expon(scale=3).expect(lambda x, k=k: -np.log(theta[k]) - x / theta[k])
         assert curve[k] == pytest.approx(mean)
@@ -51,10 +53,10 @@ def test_table_of_limiting_variances(family, truth, before):
 
 def test_misses_now_and_later(lesson):
     paths = lesson("09").namespace["paths"]
-    for n, epsilon in ((100, 0.4), (400, 0.2)):
+    for setting, n, epsilon in (("n = 100", 100, 0.4), ("Half the tolerance", 400, 0.2)):
         mean = stats.gamma(n, scale=2 / n)
         exact = mean.cdf(2 - epsilon) + mean.sf(2 + epsilon)
-        now, shown, later = paths.frame(n=n, epsilon=epsilon).readout.values()
+        now, shown, later = pressed(paths, setting).readout.values()
         assert shown == f"{exact:.3f}" == "0.045"
         assert float(now.split()[0]) == pytest.approx(exact, abs=0.013)
         # By reflection, a Brownian path crosses a line twice as often as it ends beyond it.
@@ -85,4 +87,45 @@ def test_risk_of_hodges_estimator(lesson):
     means = np.random.default_rng(0).normal(mu[worst], 2000**-0.5, 200_000)
     losses = 2000 * (means * (abs(means) > 2000**-0.25) - mu[worst]) ** 2
     assert risk[worst] == pytest.approx(losses.mean(), abs=4 * stats.sem(losses))
-    assert names["hodges"].frame(n=2000, mu=0.32).readout["n · MSE"].endswith("(exact 1.00)")
+    assert 5 < float(pressed(names["hodges"], "Edge of the zone").readout["n · MSE"].split()[0]) < 6
+    assert (
+        pressed(names["hodges"], "Same truth, n = 2,000")
+        .readout["n · MSE"]
+        .endswith("(exact 1.00)")
+    )
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("magnified", "Exponential, n = 100", "Z < −1.96", "1.9%"),
+        ("magnified", "Exponential, n = 100", "Z > 1.96", "3.0%"),
+        ("magnified", "Rare event", "Z > 1.96", "5.1%"),
+        ("hodges", "Same truth, n = 2,000", "worst case", "27.8"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("09"), explorer, setting, key, number)
+
+
+def test_worked_example_by_simulation():
+    x = stats.powerlaw(3).rvs((20_000, 100), random_state=0)
+    assert np.std(-1 / np.log(x).mean(axis=1)) == pytest.approx(0.3, rel=0.04)
+
+
+def test_geometric_derivation():
+    counts, theta = np.arange(200), 0.3
+    law = stats.geom(theta, loc=-1)
+    score = (stats.geom.logpmf(counts + 1, theta + 1e-7) - law.logpmf(counts)) / 1e-7
+    before = r"\frac{1}{\theta^2} + \frac{1}{\theta(1-\theta)} ="
+    information = float(shown("09", before, {r"\theta": theta}))
+    assert law.pmf(counts) @ score**2 == pytest.approx(information, rel=1e-4)
+    assert float(
+        shown("09", r"which gives $\hat\theta_n =", {r"\bar X": law.mean()})
+    ) == pytest.approx(theta)
+
+
+def test_no_opening_picture_answers_its_prediction(lesson):
+    names = lesson("09").namespace
+    assert "limit" not in [line.get_label() for line in names["settling"].frame().axes[0].lines]
+    assert 10 ** labelled(names["paths"].frame().axes[1], "at n or later")[0].max() < 100

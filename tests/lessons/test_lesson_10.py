@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import shown
+from quoted import assert_quoted
 from scipy import optimize, stats
 
 
@@ -45,7 +46,7 @@ def test_limiting_variance_is_theta_and_not_its_reciprocal():
 
 
 def test_efficiency_of_weighted_rates(lesson):
-    frame = lesson("10").namespace["weighting"].frame(power=0.0)
+    frame = pressed(lesson("10").namespace["weighting"], "Plain average")
     power, efficiency = labelled(frame.axes[1], "exact")
     assert (power[np.argmax(efficiency)], efficiency.max()) == pytest.approx((1, 1))
     k = np.arange(1, 21)
@@ -62,22 +63,28 @@ def test_only_one_magnification_holds_the_spread(lesson, power, variance):
 
 
 @pytest.mark.parametrize(
-    ("power", "n", "quoted"), [(-0.5, 100, 0.44), (-0.5, 10_000, 0.32), (-1.0, 10_000, 0.78)]
+    ("setting", "n", "quoted"),
+    [("Fading slowly", 100, 0.44), ("Fading slowly", 10_000, 0.32), ("Fading fast", 10_000, 0.78)],
 )
-def test_spread_under_a_fading_signal(lesson, power, n, quoted):
-    _, simulated, exact = lesson("10").namespace["fading"].frame(power=power, n=n).readout.values()
+def test_spread_under_a_fading_signal(lesson, setting, n, quoted):
+    fading = lesson("10").namespace["fading"]
+    _, simulated, exact = fading.frame(**fading.settings[setting] | {"n": n}).readout.values()
     assert round(float(exact), 2) == quoted
     assert float(simulated.split()[0]) == pytest.approx(quoted, rel=0.08)
 
 
-def test_second_moment_of_the_likelihood_ratio():
-    t, d = 1 / np.arange(1, 4), 0.7
-    moments = [
-        stats.norm.expect(lambda x, t=t_k: np.exp(2 * x * t * d - (t * d) ** 2), lb=-12, ub=12)
-        for t_k in t
-    ]
-    bound = shown("10", r"1_A) \le", {"I_n": np.sum(t**2), "d": d, r"P_{\mu_0}(A)": 1})
-    assert np.prod(moments) == pytest.approx(float(bound**2))
+def test_bounded_information_bounds_the_distance_between_root_densities():
+    counts, exposure, d = np.arange(80), 2, 0.5
+    first, second = (np.sqrt(stats.poisson.pmf(counts, exposure * theta)) for theta in (5, 5 + d))
+    bound = float(shown("10", r"\, d\theta \le", {"d": d, "B": exposure / 5}))
+    assert 0.9 * bound < np.sum((first - second) ** 2) <= bound
+
+
+@pytest.mark.parametrize("theta", [0, -0.7])
+def test_cube_root_is_consistent_where_the_information_is_bounded(theta):
+    k = np.arange(1, 1_000_001)
+    x = np.random.default_rng(0).normal(theta / k + theta**3)
+    assert np.cbrt(x.mean()) == pytest.approx(theta, abs=(3 / 1000) ** (1 / 3))
 
 
 def test_lopsided_noise_gives_the_mle_and_stays_lopsided(lesson):
@@ -90,7 +97,28 @@ def test_lopsided_noise_gives_the_mle_and_stays_lopsided(lesson):
             lambda mu, x=x: -stats.gumbel_l.logpdf(x - t * mu).sum(), bracket=(-0.01, 0.01)
         )
         assert errors[sample] == pytest.approx(root_information * peak.x, abs=1e-3)
-    for signal, share, tail in (("k", "0.030", 3), ("2ᵏ", "0.750", 9)):
-        largest, below, _ = names["dominance"].frame(signal=signal, n=100).readout.values()
+    for signal, share, tail in (("Rising", "0.030", 3), ("Doubling", "0.750", 9)):
+        largest, below, _ = pressed(names["dominance"], signal).readout.values()
         assert largest == share
         assert float(below.split("%")[0]) == pytest.approx(tail, abs=0.7)
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("weighting", "Plain average", "efficiency", "53%"),
+        ("weighting", "Mostly the last", "efficiency", "75%"),
+        ("scaling", "Times n", "exact", "3.996"),
+        ("scaling", "Larger truth", "exact", "5.994"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("10"), explorer, setting, key, number)
+
+
+def test_lyapunov_ratio_for_poisson_counts():
+    t, theta = np.array([1, 2, 5]), 3
+    fourth = sum(stats.poisson(m).expect(lambda x, m=m: ((x - m) / theta) ** 4) for m in t * theta)
+    names = {r"\theta^*": theta, "a_n": t.sum(), r"\sum t_k^2": t @ t}
+    ratio = shown("10", r"{\theta^{*2} a_n^2} =", names)
+    assert fourth / (t.sum() / theta) ** 2 == pytest.approx(float(ratio))

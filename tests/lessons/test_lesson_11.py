@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import shown
+from quoted import assert_quoted
 from scipy import optimize, stats
+
+import lecturekit as lk
 
 
 def test_three_bernoulli_statistics_follow_from_the_log_likelihood(lesson):
@@ -24,7 +27,7 @@ def test_three_bernoulli_statistics_follow_from_the_log_likelihood(lesson):
 
 
 def test_score_parabola_touches_the_curve_at_the_null(lesson):
-    left = lesson("11").namespace["three_tests"].frame().axes[0]
+    left = pressed(lesson("11").namespace["three_tests"], "2 in 20").axes[0]
     parabola = np.polynomial.Polynomial.fit(*labelled(left, "score parabola"), 2)
     drop = stats.binom.logpmf(2, 20, 0.3) - stats.binom.logpmf(2, 20, 0.1)
     assert parabola(0.3) == pytest.approx(drop)
@@ -50,7 +53,8 @@ def test_saw_tooth_is_the_chance_that_each_test_keeps_the_truth(lesson, n):
 
 
 @pytest.mark.parametrize(
-    ("n", "theta", "quoted"), [(1, 1.0, "6.8%"), (20, 1.0, "5.1%"), (20, 1.5, "46.5%")]
+    ("n", "theta", "quoted"),
+    [(1, 1.0, "6.8%"), (20, 1.0, "5.1%"), (20, 1.5, "46.5%"), (50, 1.5, "82.2%")],
 )
 def test_size_and_power_of_the_exponential_test(lesson, n, theta, quoted):
     def excess(mean):
@@ -77,7 +81,7 @@ def test_delta_method(lesson):
     assert sp.simplify(slope + 1 / (1 - theta) ** 2) == 0
     counts = np.random.default_rng(0).binomial(1000, 0.3, 200_000)
     errors = 1 - counts / (1000 - counts) - 4 / 7
-    readout = lesson("11").namespace["tangent"].frame(n=1000).readout
+    readout = pressed(lesson("11").namespace["tangent"], "1,000 cases").readout
     assert readout["standard error"] == f"{errors.std():.3f}"
     assert (readout["below −1.96"], readout["above 1.96"]) == ("3.0%", "2.0%")
     cut = 1.96 * np.sqrt(0.21 / 1000) / 0.49
@@ -86,6 +90,47 @@ def test_delta_method(lesson):
 
 def test_numbers_quoted_from_the_explorers(lesson):
     names = lesson("11").namespace
-    assert names["hundred"].frame(n=20, theta=0.05).readout["expected"].startswith("36.")
-    readout = names["three_tests"].frame(n=200, share=0.5, null=0.57).readout
+    assert pressed(names["hundred"], "Small and rare").readout["expected"].startswith("36.")
+    readout = pressed(names["three_tests"], "100 in 200").readout
     assert [text.split()[0] for text in readout.values()] == ["3.92", "4.00", "3.96"]
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("three_tests", "2 in 20", "Wald", "8.89"),
+        ("three_tests", "2 in 20", "score", "3.81"),
+        ("three_tests", "2 in 20", "likelihood ratio", "4.65"),
+        ("wilks", "Null true", "exact", "5.1%"),
+        ("wilks", "One observation", "exact", "6.8%"),
+        ("wilks", "Truth 1.5", "exact", "46.5%"),
+        ("wilks", "Enough power", "exact", "82.2%"),
+        ("saw_tooth", "n = 30", "Wald", "80.9%"),
+        ("saw_tooth", "Large and rare", "Wald", "63.2%"),
+        ("tangent", "20 cases", "below −1.96", "4.8%"),
+        ("tangent", "20 cases", "above 1.96", "0.1%"),
+        ("tangent", "1,000 cases", "below −1.96", "3.0%"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("11"), explorer, setting, key, number)
+
+
+def test_worked_example_agrees_with_the_package():
+    fit = lk.fit(lk.Exponential(), lk.datasets.load("proschan").query("aircraft == 7")["hours"])
+    found = [fit.test(method, theta=100).statistic for method in ("wald", "score", "likelihood")]
+    assert found == pytest.approx([7.51, 3.09, 4.11], abs=0.005)
+    assert fit.interval() == pytest.approx((44.1, 98.4), abs=0.05)
+
+
+def test_three_makes_of_bulb():
+    means = np.array([8, 10, 15])
+    drop = 40 * np.sum(stats.expon.logpdf(means, scale=means) - stats.expon.logpdf(means, scale=11))
+    assert [drop, stats.chi2.sf(drop, 2)] == pytest.approx([4.14, 0.13], abs=0.005)
+
+
+def test_standard_error_of_a_normal_quantile():
+    x = np.random.default_rng(0).normal(10, 2, (40_000, 50))
+    names = {r"\hat\sigma": 2, "n": 50, "z": 2}
+    variance = float(shown("11", r"\frac{2\hat\sigma^4}{n} =", names))
+    assert np.var(x.mean(axis=1) + 2 * x.std(axis=1)) == pytest.approx(variance, rel=0.03)
