@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
+from quoted import assert_quoted
 from scipy import stats
 
 
@@ -17,7 +18,7 @@ def test_mle_and_profile_from_the_full_likelihood():
     assert list(best.values()) == [11, 18, 30]
     within = sum(sp.Rational((a - b) ** 2, 2) for a, b in pairs)
     slope = full.subs(best).diff(v)
-    names = {"W": within, "n": 3, r"\sigma": sp.sqrt(v)}
+    names = {r"\mathrm{RSS}": within, "n": 3, r"\sigma": sp.sqrt(v)}
     assert same(slope, shown("12", r"\ell_p'(\sigma^2) =", names, side=1))
     assert sp.solve(slope, v) == [2]
 
@@ -49,7 +50,7 @@ def test_moments_and_coverage_from_whole_tables(lesson, n, m):
 
 
 def test_the_estimate_closes_in_on_half_the_truth(lesson):
-    frame = lesson("12").namespace["closing_in"].frame(n=5000, sigma2=3.0)
+    frame = pressed(lesson("12").namespace["closing_in"], "Another truth")
     grid, height = labelled(frame.axes[0], "profile likelihood")
     casks, path = labelled(frame.axes[1], "estimate σ̂²")
     assert casks[-1] == 5000
@@ -69,9 +70,47 @@ def test_exact_curve_and_quoted_coverages(lesson):
 def test_marginal_likelihood_of_the_pastes(lesson):
     names = lesson("12").namespace
     gaps = names["assays"] @ [1, -1]
-    frame = names["two_likelihoods"].frame(sigma2=0.68)
+    frame = pressed(names["two_likelihoods"], "At the marginal's peak")
     grid, height = labelled(frame.axes[0], "marginal")
     log = stats.norm.logpdf(gaps[:, None], scale=np.sqrt(2 * grid)).sum(axis=0)
     assert height == pytest.approx(np.exp(log - log.max()), abs=1e-4)
-    assert frame.readout["profile"].endswith("0.15, R(σ²) = 0.003")
+    assert frame.readout["profile"].endswith("0.15, R(σ²) = 0.0029")
     assert [gaps.mean() / 2**0.5, stats.sem(gaps) / 2**0.5] == pytest.approx([0.17, 0.15], abs=5e-3)
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("replicates", "Pairs", "coverage", "4.6%"),
+        ("replicates", "1,000 casks", "coverage", "0.1%"),
+        ("replicates", "1,000 casks", "bias / standard deviation", "5.13"),
+        ("replicates", "50 of each", "coverage", "87.5%"),
+        ("two_likelihoods", "Both likelihoods", "profile", "0.15"),
+        ("two_likelihoods", "Both likelihoods", "marginal", "0.43"),
+        ("two_likelihoods", "At the marginal's peak", "profile", "0.0029"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("12"), explorer, setting, key, number)
+
+
+def test_errors_split_evenly_whatever_the_means(lesson):
+    shadows = lesson("12").namespace["shadows"]
+    assert pressed(shadows, "Equal casks").readout == pressed(shadows, "Fit the means").readout
+    errors, residuals, means = map(float, pressed(shadows, "5,000 casks").readout.values())
+    assert residuals + means == pytest.approx(errors, abs=0.002)
+    assert residuals == pytest.approx(1, abs=0.06)
+
+
+def test_conditional_likelihood_of_the_road_signs():
+    chance = (
+        stats.poisson.pmf(3, 1.7)
+        * stats.poisson.pmf(2, 1.7 * 0.6)
+        / stats.poisson.pmf(5, 1.7 * 1.6)
+    )
+    names = {"t": 5, "y": 2, r"\theta": 0.6}
+    assert chance == pytest.approx(float(shown("12", "^t/t!} =", names)))
+    theta, a, b = sp.symbols("theta A B", positive=True)
+    curvature = -(a * sp.log(theta) - (a + b) * sp.log(1 + theta)).diff(theta, 2)
+    se = shown("12", "the root of this, $", {r"\tilde\theta": a / b})
+    assert same(curvature.subs(theta, a / b), 1 / se**2)

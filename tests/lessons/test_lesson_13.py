@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
+from quoted import assert_quoted
 from scipy import optimize, stats
 
 
@@ -53,10 +54,11 @@ def test_squares_are_square_and_contours_are_level(lesson):
 
 def test_numbers_quoted_from_the_explorers(lesson):
     names = lesson("13").namespace
-    assert names["by_hand"].frame(intercept=56737, slope=725).readout["Q"] == "28,631"
-    for place, shift in (("Lapland", 515), ("Rome", 37)):
-        slope = names["outlier"].frame(place=place, slip=500).readout["slope, least squares"]
-        assert float(slope) == pytest.approx(723.44 + shift, abs=1)
+    assert pressed(names["by_hand"], "Best line").readout["Q"] == "28,631"
+    for place in names["outlier"].settings:
+        wrong = names["length"] + 500 * (np.array(names["places"]) == place)
+        slope = pressed(names["outlier"], place).readout["slope, least squares"]
+        assert slope == f"{stats.linregress(names['sin2'], wrong).slope:.0f}"
     for change, sd in (({}, "0.368"), ({"n": 40}, "0.267"), ({"reach": 2.0}, "0.184")):
         readout = names["many_lines"].frame(**change).readout
         simulated, error = map(float, readout["their standard deviation"].split("±"))
@@ -73,3 +75,30 @@ def test_t_interval_is_exact_at_the_five_latitudes(lesson):
     (slope, _), rss, *_ = np.polyfit(x, y, 1, full=True)
     ratio = (slope - 3) / np.sqrt(rss / 3 / (5 * x.var()))
     assert stats.kstest(ratio, stats.t(3).cdf).statistic < 0.01
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("by_hand", "Best line", "Q", "28,631"),
+        ("outlier", "Lapland", "slope, least squares", "1238"),
+        ("outlier", "Rome", "slope, least squares", "761"),
+        ("outlier", "Quito", "slope, least squares", "167"),
+        ("many_lines", "Twice the points", "exact", "0.267"),
+        ("many_lines", "Twice as steep", "exact", "0.368"),
+        ("many_lines", "Twice the range", "exact", "0.184"),
+        ("many_lines", "Half the noise", "exact", "0.184"),
+        ("two_lines", "By the child", "slope", "0.326"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("13"), explorer, setting, key, number)
+
+
+def test_worked_example_and_the_variance_of_a_fitted_height():
+    x = np.array([1, 2, 3, 4])
+    coefficients, covariance = np.polyfit(x, [2, 3, 5, 6], 1, cov="unscaled")
+    assert coefficients == pytest.approx([1.4, 0.5])
+    names = {r"\sigma^{*2}": 1, "n": 4, "x_0": 7, r"\bar x": 2.5, "S_{xx}": 5}
+    variance = shown("13", r"\operatorname{Var}(\hat y_0) =", names)
+    assert [7, 1] @ covariance @ [7, 1] == pytest.approx(float(variance))

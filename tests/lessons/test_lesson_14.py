@@ -7,8 +7,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
+from quoted import assert_quoted
 
 
 def estimate(text):
@@ -47,8 +48,8 @@ def test_table_of_moments_by_enumeration(lesson, n):
 
 def test_weights_and_their_errors(lesson):
     weights = lesson("14").namespace["weights"]
-    for change, mse in (({"tilt": 1.0}, "0.141"), ({"total": 0.8, "mu": 3.0}, "0.424")):
-        readout = weights.frame(**change).readout
+    for setting, mse in (("Tilted", "0.375"), ("Shrunk, truth 3", "0.520")):
+        readout = pressed(weights, setting).readout
         simulated, error = estimate(readout["simulated"])
         assert readout["MSE"] == mse
         assert abs(simulated - float(mse)) < 4 * error
@@ -62,8 +63,8 @@ def test_each_fault(lesson):
     assert frame.readout["with the best weights"] == f"{(6 / 9 + 24) ** -0.5:.3f}" == "0.201"
     inflation = 1 + 2 * sum((1 - h / 30) * 0.5**h for h in range(1, 30))
     assert faults.frame(rho=0.5).readout["exact sd of the mean"] == f"{(inflation / 30) ** 0.5:.3f}"
-    for change, coverage in (({"offset": 0.5}, 25), ({"noise": 3.0}, 95), ({"rho": 0.5}, 74)):
-        simulated, _ = estimate(faults.frame(**change).readout["coverage, %"])
+    for setting, coverage in (("Offset", 25), ("Noisy start", 95), ("Correlated", 74)):
+        simulated, _ = estimate(pressed(faults, setting).readout["coverage, %"])
         assert simulated == pytest.approx(coverage, abs=1)
 
 
@@ -87,8 +88,43 @@ def test_contest_against_exact_variances(lesson, law, n, name, exact):
 
 def test_skewed_errors_make_the_interval_miss_low(lesson):
     together = lesson("14").namespace["together"]
-    readout = together.frame(law="skewed").readout
-    below, above = (estimate(readout[key])[0] for key in ("% wholly below μ", "% wholly above"))
+    readout = pressed(together, "Skewed errors").readout
+    below, above = (estimate(readout[key])[0] for key in ("% wholly below μ*", "% wholly above"))
     assert 8.5 < below + above < 11 and above < 1
     covariance, error = estimate(readout["n × Cov(mean, s²)"])
     assert abs(covariance - 2) < 4 * error
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("weights", "Tilted", "variance", "0.375"),
+        ("weights", "Shrunk, truth 0", "MSE", "0.160"),
+        ("weights", "Shrunk, truth 3", "MSE", "0.520"),
+        ("faults", "Noisy start", "exact sd of the mean", "0.294"),
+        ("faults", "Noisy start", "with the best weights", "0.201"),
+        ("faults", "Correlated", "exact sd of the mean", "0.309"),
+        ("faults", "Correlated", "with the best weights", "0.306"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("14"), explorer, setting, key, number)
+
+
+def test_named_contests(lesson):
+    contest = lesson("14").namespace["contest"]
+    for setting, n, variance in (
+        ("Laplace, 29", 29, 0.41),
+        ("Laplace, 101", 101, 0.41),
+        ("Uniform, 29", 29, 0.187 / 29),
+    ):
+        simulated, error = estimate(pressed(contest, setting).readout["n × MSE, midrange"])
+        assert abs(simulated - n * variance) < 4 * error
+
+
+def test_weighted_slope_through_the_origin():
+    x, y = np.array([1.0, 2, 5]), np.array([3.0, 2, 8])
+    sd = np.sqrt(3 * x)
+    (slope,), *_ = np.linalg.lstsq((x / sd)[:, None], y / sd)
+    names = {r"\sum Y_k": y.sum(), r"\sum x_k": x.sum()}
+    assert slope == pytest.approx(float(shown("14", r"cancels, and $\tilde\beta =", names)))

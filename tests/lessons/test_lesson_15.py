@@ -5,8 +5,9 @@ import itertools
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
+from quoted import assert_quoted
 from scipy import stats
 
 
@@ -42,7 +43,9 @@ def test_limiting_variances_from_the_raw_moments():
     assert limit_variance(third / second ** sp.Rational(3, 2), m, normal) == 6
     assert limit_variance(fourth / second**2, m, normal) == 24
     shape = limit_variance(m[1] ** 2 / second, m, lambda r: sp.rf(alpha, r))
-    assert same(shape, shown("15", r"n \operatorname{Var}(\tilde\alpha) \approx"))
+    assert same(
+        shape, shown("15", r"n \operatorname{Var}(\tilde\alpha) \approx", {r"\alpha^*": alpha})
+    )
     assert limit_variance(second, m, lambda r: sp.bell(r, 2)) == 5 * 2  # Poisson, θ = 2
 
 
@@ -71,7 +74,7 @@ def test_one_step_formula_is_a_scoring_step(lesson):
 
 @pytest.mark.parametrize(("alpha", "limit"), [(0.5, 0.227159), (2, 0.574974), (10, 0.879822)])
 def test_simulated_efficiency_lies_on_the_curve(lesson, alpha, limit):
-    frame = lesson("15").namespace["efficiency"].frame(n=400, alpha=alpha)
+    frame = lesson("15").namespace["efficiency"].frame(n=400, alpha=alpha, against="shape")
     assert np.interp(alpha, *labelled(frame.axes[1], "limit")) == pytest.approx(limit, abs=1e-3)
     assert labelled(frame.axes[1], "simulated")[1] == pytest.approx([limit], abs=0.04)
 
@@ -87,10 +90,44 @@ def test_pearsons_curve_has_the_moments_of_the_cities(lesson):
 
 def test_numbers_quoted_from_the_explorers(lesson):
     names = lesson("15").namespace
-    readout = names["raw_moment"].frame(r=4).readout
+    readout = pressed(names["raw_moment"], "Fourth moment").readout
     assert readout["exact standard deviation"] == "1.17" == f"{np.sqrt(39744 / 50) / 24:.2f}"
     assert 66 <= float(readout["below the truth"].split("%")[0]) <= 72
-    skew, kurt = labelled(names["diagram"].frame(alpha=1).axes[0], "samples")
+    skew, kurt = labelled(pressed(names["diagram"], "Exponential samples").axes[0], "samples")
     assert np.mean(kurt < 3 + 1.5 * skew**2) > 0.9
     assert np.median(kurt) == pytest.approx(6, abs=0.5)
     assert np.all(kurt > 1 + skew**2)
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "key", "number"),
+    [
+        ("raw_moment", "Fourth moment", "exact standard deviation", "1.17"),
+        ("efficiency", "Shape 0.5", "limit", "23%"),
+        ("efficiency", "Shape 10", "limit", "88%"),
+    ],
+)
+def test_named_settings_give_the_quoted_numbers(lesson, explorer, setting, key, number):
+    assert_quoted(lesson("15"), explorer, setting, key, number)
+
+
+def test_the_mle_wins_at_every_shape_and_size(lesson):
+    names = lesson("15").namespace
+    assert max(names["mse_ratio"](*study)[0] for study in names["shape_estimates"]) < 1
+
+
+def test_pareto_derivation():
+    theta, m = sp.symbols("theta m", positive=True)
+    variance = limit_variance(m / (m - 1), {1: m}, lambda r: theta / (theta - r))
+    assert same(variance, shown("15", r"V = g'(\mu)^2 \sigma^2 =", {r"\theta^*": theta}))
+    assert same(theta**2 / variance, shown("15", "The efficiency is $", {r"\theta^*": theta}))
+
+
+def test_poisson_gmm_with_equal_weights_by_simulation():
+    x = np.random.default_rng(0).poisson(2, (4000, 1000))
+    grid = np.linspace(1.6, 2.4, 401)[:, None]
+    first = x.mean(axis=1) - grid
+    second = x.var(axis=1) + first**2 - grid
+    estimates = grid[np.argmin(first**2 + second**2, axis=0)]
+    variance = shown("15", "Divide by $2^2$ to get $V =", {r"\theta^{*2}": 4, r"\theta^*": 2})
+    assert 1000 * estimates.var() == pytest.approx(float(variance), rel=0.08)
