@@ -21,12 +21,14 @@ dependencies:
   - hypothesis>=6.100
   - mpmath>=1.3
   - nbval>=0.11
+  - notebook>=7.2
   - pytest>=8
   - pytest-xdist>=3.6
   - sympy>=1.13
   - uv
+  - websocket-client>=1.7
   - pip
   - pip:
       - axe-playwright-python
-      - playwright>=1.45
+      - playwright>=1.51
       - -e .[teach]

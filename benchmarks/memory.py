@@ -26,9 +26,8 @@ def rerun(_):
 
 def move(k):
     e = shell.user_ns["e"]
-    name = ("n", "theta")[k % 2]
-    stops = e.controls[name].values
-    e.inputs[name].value = stops[(k // 2 * 7) % len(stops)]
+    point = [(k * 7 + j) % len(control.values) for j, control in enumerate(e.controls.values())]
+    e.draw(*e.at([*point, 0])).live()
 
 def megabytes(action, times):
     for k in range(times):

@@ -1,83 +1,99 @@
-// Move a slider to stops across its range, none visited before. Return the milliseconds from each
-// move to the first animation frame after the new picture has loaded and, where the picture is an
-// image, to the moment that the browser says it was painted on the screen.
-async (slider) => {
-  const output = slider.closest(".jp-OutputArea");
-  const control = slider.querySelector(".noUi-target").noUiSlider;
-  const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
-  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-  const { range, step } = control.options;
-  const last = Math.round((range.max - range.min) / step);
-  const start = Math.round((control.get(true) - range.min) / step);
-  const stops = new Set(Array.from({ length: 21 }, (_, k) => Math.round((k * last) / 20)));
-  stops.delete(start);
+// Runs in every page before its own scripts. It moves sliders, and times each move from the input
+// to the moment at which the browser says that its picture, or a later one, was painted.
+{
+  const ARRIVAL = 200; // milliseconds from reaching a slider to moving it, and between two jumps
+  const PACE = 80; // milliseconds from one stop to the next
+  const STEPS = 6;
+  const FAR = 9; // stops: more than are ever drawn ahead
 
-  // One move's messages must be over before the next, or its picture would be taken for the answer.
-  let heard = 0;
-  const listen = () => (heard = performance.now());
-  kernel.anyMessage.connect(listen);
-  const quiet = async () => {
-    while (kernel.status !== "idle" || performance.now() - heard < 60) await pause(10);
-    await pause(17 * Math.random()); // out of step with the screen's refresh
+  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+  const until = async (ready, limit = 5000) => {
+    const end = performance.now() + limit;
+    while (!ready() && performance.now() < end) await pause(8);
   };
 
-  const times = { loaded: [], painted: [] };
-  const painter = new PerformanceObserver((list) =>
-    list.getEntries().forEach((entry) => times.painted.push(entry.renderTime - entry.identifier)),
-  );
-  painter.observe({ type: "element" });
-
-  const picture = () => output.querySelector(".lk-picture") ?? output.querySelector("img");
-  const shown = () => picture()?.src ?? output.querySelector("path.line")?.getAttribute("d");
-  const seen = new Set([shown()]);
+  // The browser reports the painting of only those images that are marked before they load.
   const createElement = document.createElement;
-  const drawImage = CanvasRenderingContext2D.prototype.drawImage;
-  const move = (stop) =>
-    new Promise((done) => {
-      const began = performance.now();
-      const finish = (timed) => {
-        watcher.disconnect();
-        clearTimeout(timeout);
-        document.createElement = createElement;
-        CanvasRenderingContext2D.prototype.drawImage = drawImage;
-        requestAnimationFrame(() => done(timed && times.loaded.push(performance.now() - began)));
-      };
-      const watcher = new MutationObserver(() => {
-        if (!shown() || seen.has(shown())) return;
-        seen.add(shown());
-        picture()?.setAttribute("elementtiming", began);
-        const waiting = [...output.querySelectorAll("img")].filter((image) => !image.complete);
-        const loads = waiting.map((image) => new Promise((loaded) => (image.onload = loaded)));
-        Promise.all(loads).then(() => finish(true));
-      });
-      watcher.observe(output, { subtree: true, childList: true, attributes: true });
-      // An output's image is laid out before the watcher sees it, and then it is too late to mark.
-      document.createElement = (...parts) => {
-        const element = createElement.apply(document, parts);
-        if (element.tagName === "IMG") element.setAttribute("elementtiming", began);
-        return element;
-      };
-      // ipympl paints on a canvas, which changes nothing in the document.
-      CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
-        drawImage.apply(this, parts);
-        finish(true);
-      };
-      // Two stops may give the same picture. Such a move has no time.
-      const timeout = setTimeout(() => finish(false), 1000);
-      control.set(range.min + stop * step);
-    });
+  document.createElement = (...parts) => {
+    const element = createElement.apply(document, parts);
+    if (element.tagName === "IMG") element.setAttribute("elementtiming", Math.random());
+    return element;
+  };
+  const paints = new Map();
+  new PerformanceObserver((list) => {
+    for (const { identifier, renderTime } of list.getEntries()) paints.set(identifier, renderTime);
+  }).observe({ type: "element" });
+  const painted = (image) => paints.get(image?.getAttribute("elementtiming"));
 
-  output.scrollIntoView({ block: "center" });
-  await pause(400);
-  for (const stop of stops) {
-    await quiet();
-    await move(stop);
-  }
-  await quiet();
-  control.set(range.min + start * step);
-  await pause(30);
-  await quiet();
-  kernel.anyMessage.disconnect(listen);
-  painter.disconnect();
-  return times;
+  /** Time one of lecturekit's sliders with nothing drawn ahead: steps, and then any jumps. */
+  window.timeSlider = async (control, jumps) => {
+    const [slider, box] = control.querySelectorAll("input");
+    const explorer = control.closest(".lk-live");
+    const [start, last] = [Number(slider.value), Number(slider.max)];
+    const pictures = new Map(); // by the value that stood beside each
+    const note = () => pictures.set(box.value, explorer.querySelector("img"));
+    const watcher = new MutationObserver(note);
+
+    function move(stop) {
+      const began = performance.now();
+      slider.value = stop;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      return { began, value: slider.getAttribute("aria-valuetext") };
+    }
+    const paintOf = ({ value }) => painted(pictures.get(value));
+
+    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+    explorer.scrollIntoView({ block: "center" });
+    await kernel.requestExecute({ code: "pass" }).done; // any cell makes an explorer forget
+    watcher.observe(explorer, { subtree: true, childList: true });
+    control.dispatchEvent(new PointerEvent("pointerenter"));
+    await pause(ARRIVAL);
+
+    const way = last - start >= start ? 1 : -1;
+    const visited = [start];
+    const moves = [];
+    while (moves.length < Math.min(STEPS, Math.max(start, last - start))) {
+      if (moves.length) await pause(PACE);
+      visited.push(visited.at(-1) + way);
+      moves.push(move(visited.at(-1)));
+    }
+    await until(() => paintOf(moves.at(-1)));
+    const times = {
+      steps: moves.map(({ began }, k) => moves.slice(k).map(paintOf).find(Boolean) - began),
+    };
+
+    times.jumps = [];
+    for (const stop of jumps ? [0, last, last >> 1] : []) {
+      if (times.jumps.length === 2 || visited.some((seen) => Math.abs(seen - stop) < FAR)) continue;
+      await pause(ARRIVAL + 17 * Math.random()); // out of step with the screen's refresh
+      visited.push(stop);
+      const jump = move(stop);
+      await until(() => paintOf(jump));
+      times.jumps.push(paintOf(jump) - jump.began);
+    }
+    watcher.disconnect();
+    control.dispatchEvent(new PointerEvent("pointerleave"));
+    const back = move(start);
+    await until(() => box.value === back.value);
+    return times;
+  };
+
+  /** Time a few steps of a slider made by `interact`. Each waits for the last, so none queues. */
+  window.timeInteract = async (output) => {
+    const slider = output.querySelector(".noUi-target").noUiSlider;
+    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+    const times = [];
+    output.scrollIntoView({ block: "center" });
+    for (const way of [1, -1, 1, -1]) {
+      await until(() => kernel.status === "idle");
+      await pause(60 + 17 * Math.random());
+      const [before, began] = [output.querySelector("img"), performance.now()];
+      slider.set(slider.get(true) + way);
+      const paint = () =>
+        output.querySelector("img") !== before && painted(output.querySelector("img"));
+      await until(paint);
+      times.push(paint() - began);
+    }
+    return times.slice(1);
+  };
 }

@@ -35,6 +35,7 @@ def shell(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(answers, "_unsaved", {})
     monkeypatch.setattr(showing.cells, "made", {})
+    monkeypatch.setattr(showing.cells, "new", [])
     yield InteractiveShell.instance()
     InteractiveShell.clear_instance()
 

@@ -16,7 +16,7 @@ def ask(live, name, *arguments):
         live.widget._handle_custom_msg(content, [])
     if send.called:
         message, buffers = send.call_args.args
-        return message["reply"] | ({"bytes": buffers[0]} if buffers else {})
+        return message | {"bytes": buffers[0]}
 
 
 def labelled(ax, label):

@@ -34,21 +34,25 @@ def serve(arguments, port, folder, settings=None):
             file = Path(home, "JUPYTER_CONFIG_DIR/lab/user-settings", f"{name}.jupyterlab-settings")
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, encoding="utf-8")
-        log = Path(home, "log")
-        with log.open("w", encoding="utf-8") as output:
-            command = [sys.executable, "-m", *arguments]
-            server = subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=output, stderr=output
-            )
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not _listening(port):
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
+        command = [sys.executable, "-m", *arguments]
+        with running(command, port, Path(home, "log"), cwd=folder, env=environment):
             yield
-        finally:
-            server.terminate()
-            server.wait()
+
+
+@contextmanager
+def running(command, port, log, **options):
+    """Start a program, wait until it listens on the port, and end it after the block."""
+    with log.open("w", encoding="utf-8") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
+    try:
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield
+    finally:
+        process.terminate()
+        process.wait()
 
 
 def _listening(port):
@@ -57,13 +61,14 @@ def _listening(port):
 
 
 @contextmanager
-def jupyterlab(folder, *more):
+def jupyterlab(folder, *more, app="jupyterlab"):
     """Serve a folder, and yield a function from a notebook's name to its address."""
     port, token = free_port(), secrets.token_hex()
     arguments = [
-        *("jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        *(app, "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
         f"--IdentityProvider.token={token}",
         "--LabApp.expose_app_in_browser=True",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
         "--LabApp.news_url=",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -71,7 +76,8 @@ def jupyterlab(folder, *more):
     ]
     settings = {"@jupyterlab/apputils-extension/notification": '{"fetchNews": "false"}'}
     with serve(arguments, port, folder, settings):
-        yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?token={token}&reset"
+        route = "lab/tree" if app == "jupyterlab" else "notebooks"
+        yield lambda name: f"http://127.0.0.1:{port}/{route}/{name}?token={token}&reset"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import linecache
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import nbformat
 
 from ..live.explorer import Explorer
-from ..live.showing import Live, collect
+from ..live.showing import Live, cells
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,16 @@ def run_lesson(path: Path) -> Lesson:
             name = f"<{path.name}, cell {index + 1}>"
             # Tracebacks and exercises read source text from this cache.
             linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(True), name)
-            with collect() as lesson.made[index], contextlib.redirect_stdout(io.StringIO()):
+            with _collect() as lesson.made[index], contextlib.redirect_stdout(io.StringIO()):
                 exec(compile(cell.source, name, "exec"), lesson.namespace)
     return lesson
+
+
+@contextlib.contextmanager
+def _collect() -> Iterator[list[Live]]:
+    """Yield a list that gathers each explorer and exercise made inside the block."""
+    cells.collecting, cells.new = True, []
+    try:
+        yield cells.new
+    finally:
+        cells.collecting, cells.new = False, []

@@ -1,5 +1,3 @@
 """Explorers and exercises: the live parts of a lesson. They know no statistics."""
 
-from . import exercise
-
-__all__ = ["exercise"]
+from . import exercise as exercise

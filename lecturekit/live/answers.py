@@ -11,7 +11,6 @@ from IPython import get_ipython
 from ..files import write
 
 NAME = ".lecturekit-answers.json"
-FORMAT = 1
 
 _unsaved: dict[str, Any] = {}  # what a read-only folder refused lasts as long as the kernel
 
@@ -19,8 +18,8 @@ _unsaved: dict[str, Any] = {}  # what a read-only folder refused lasts as long a
 def recall(key: str) -> dict[str, Any]:
     """Return the ``attempt`` at a question and whether it was ``checked``, or else nothing."""
     try:
-        answer = (_read() | _unsaved).get(key)
-    except (OSError, ValueError):
+        answer = ((_read() or {}) | _unsaved).get(key)
+    except OSError:
         answer = _unsaved.get(key)
     return answer if isinstance(answer, dict) and isinstance(answer.get("attempt"), str) else {}
 
@@ -29,14 +28,11 @@ def keep(changes: Mapping[str, Any]) -> str:
     """Save some answers and remove those that are empty. Return what went wrong, if anything."""
     _unsaved.update(changes)
     try:
-        try:
-            answers = _read()  # afresh, since other lessons write to the same file
-        except ValueError:
-            _path().rename(_path().with_name(f"lecturekit-answers-damaged-{time.time_ns()}.txt"))
-            answers = {}
-        answers = {key: answer for key, answer in (answers | _unsaved).items() if answer}
-        text = json.dumps({"format": FORMAT, "answers": answers}, indent=1)
-        write(_path(), text)
+        answers = _read()  # afresh, since other lessons write to the same file
+        if answers is None and _path().exists():
+            _path().rename(_path().with_name(f"lecturekit-answers-unread-{time.time_ns()}.txt"))
+        answers = {key: answer for key, answer in ((answers or {}) | _unsaved).items() if answer}
+        write(_path(), json.dumps({"format": 1, "answers": answers}, indent=1))
     except OSError as error:
         return f"This lasts only until the kernel stops, as {NAME} cannot be written: {error}"
     _unsaved.clear()
@@ -44,16 +40,13 @@ def keep(changes: Mapping[str, Any]) -> str:
 
 
 def _path() -> Path:
-    shell = get_ipython()
-    return Path(shell.starting_dir if shell else "", NAME)
+    return Path(shell.starting_dir if (shell := get_ipython()) else "", NAME)
 
 
-def _read() -> dict[str, Any]:
-    match json.loads(_path().read_bytes()) if _path().exists() else None:
-        case None:
-            return {}
-        case {"format": int(version)} if version > FORMAT:
-            raise OSError("a newer lecturekit made it.")
-        case {"format": 1, "answers": dict(answers)}:
-            return answers
-    raise ValueError(f"{NAME} is damaged.")
+def _read() -> dict[str, Any] | None:
+    """Return the answers in the file, unless it is missing, damaged or in a later format."""
+    try:
+        stored = json.loads(_path().read_bytes())
+        return dict(stored["answers"]) if stored["format"] == 1 else None
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None

@@ -2,18 +2,18 @@
 
 import copy
 import dis
-import inspect
-import io
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from types import CodeType
 from typing import Any, Literal
 
 import numpy as np
 
 _OPENINGS = {"blank": "Not answered yet.", "right": "Correct.", "wrong": "Not yet."}
+_CARET = " In Python a power is written `x**2`, and `^` means something else."
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +65,7 @@ def check_function(
     if not callable(attempt):
         advice = "Pass the function itself, by its name and without brackets"
         return Feedback("wrong", f"{advice}, not a value of type `{type(attempt).__name__}`.")
+    caret = _CARET * _uses_caret(getattr(attempt, "__code__", None))
     results = []
     for case in cases:
         call = f"Called with {as_code(', '.join(map(_brief, case)))}, your function"
@@ -74,7 +75,7 @@ def check_function(
             result = ...
         except Exception as error:
             cause = as_code(f"{type(error).__name__}: {error}")
-            return Feedback("wrong", f"{call} raised {cause}.")
+            return Feedback("wrong", f"{call} raised {cause}.{caret}")
         if result is ...:
             return Feedback("blank", "Replace the `...` with your code, and run the cell again.")
         if result is None:
@@ -99,15 +100,12 @@ def check_function(
     if difference is None:
         return Feedback("right", f"Your function passes all {len(cases)} checks.")
     known = (reply for mistake, reply in mistakes.items() if first_difference(mistake) is None)
-    return Feedback("wrong", next(known, difference))
+    return Feedback("wrong", next(known, difference + caret))
 
 
-def uses_caret(function: Any) -> bool:
-    """Return whether a function uses ``^``, which a student often takes for a power."""
-    listing = io.StringIO()
-    if inspect.isfunction(function):
-        dis.dis(function, file=listing)
-    return "(^" in listing.getvalue()
+def _uses_caret(code: Any) -> bool:
+    steps = dis.get_instructions(code) if isinstance(code, CodeType) else []
+    return any(step.argrepr in ("^", "^=") or _uses_caret(step.argval) for step in steps)
 
 
 def _call(function: Callable[..., Any], case: tuple[Any, ...]) -> Any:

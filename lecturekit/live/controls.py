@@ -10,7 +10,7 @@ from ..display import rounded
 from ..errors import ParameterError
 from ..style import ceiling
 
-MOST_POSITIONS = 100_000
+MOST_STOPS = 100_000
 
 
 def log_steps(low: int, high: int) -> list[int]:
@@ -60,7 +60,12 @@ def make_control(name: str, label: str, spec: Any, default: Any = None) -> Contr
         return Control(label, "checkbox", (False, True), spec if default is None else default)
     numeric = hasattr(spec, "__len__") and all(isinstance(value, Real) for value in spec)
     if isinstance(spec, tuple) and numeric and len(spec) in (2, 3):
-        return _range_control(name, label, default, *spec)
+        stops = _range(name, default, *spec)
+        if default is not None and default not in stops:
+            # It becomes a stop, in place of any that only rounding sets apart from it.
+            stops = sorted([default, *(x for x in stops if not math.isclose(x, default))])
+        default = stops[len(stops) // 2] if default is None else default
+        return Control(label, "slider", stops, default)
     if isinstance(spec, str) or not hasattr(spec, "__len__") or len(spec) == 0:
         raise ParameterError(
             f"The control {name} = {spec!r} should be (low, high), (low, high, step), "
@@ -73,9 +78,7 @@ def make_control(name: str, label: str, spec: Any, default: Any = None) -> Contr
     return Control(label, "slider" if numeric else "menu", values, default)
 
 
-def _range_control(
-    name: str, label: str, default: Any, low: Any, high: Any, step: Any = None
-) -> Control:
+def _range(name: str, default: Any, low: Any, high: Any, step: Any = None) -> Sequence[Any]:
     if not (low < high and math.isfinite(high - low) and (step is None or 0 < step <= high - low)):
         raise ParameterError(
             f"The slider {name} runs from {low} to {high} in steps of {step or 'any size'}; "
@@ -83,21 +86,10 @@ def _range_control(
         )
     if default is not None and not low <= default <= high:
         raise ParameterError(f"The default {name} = {default} should lie from {low} to {high}.")
-    whole = all(isinstance(value, Integral | None) for value in (low, high, step, default))
-    values: Sequence[Any]
-    if whole:
-        values = range(low, high + 1, step or 1)
-    else:
-        step = step or ceiling((high - low) / 150)
-        count = math.floor((high - low) / step + 1e-9) + 1
-        if count > MOST_POSITIONS:
-            raise ParameterError(
-                f"The slider {name} has {count:,} positions; the limit is {MOST_POSITIONS:,}."
-            )
-        # Rounding well below the step keeps 0.1 + 0.2 at 0.3, and a slider through zero at zero.
-        digits = 8 - math.floor(math.log10(step))
-        values = [round(float(low + k * step), digits) for k in range(count)]
-    default = values[len(values) // 2] if default is None else default
-    if default not in values:  # it becomes a stop, in place of one that only rounding sets apart
-        values = sorted([default, *(v for v in values if not math.isclose(v, default))])
-    return Control(label, "slider", values, default)
+    if all(isinstance(value, Integral | None) for value in (low, high, step, default)):
+        return range(low, high + 1, step or 1)
+    step = step or ceiling((high - low) / 150)
+    if (count := math.floor((high - low) / step + 1e-9) + 1) > MOST_STOPS:
+        raise ParameterError(f"The slider {name} has {count:,} stops; the limit is {MOST_STOPS:,}.")
+    # Rounding well below the step keeps 0.1 + 0.2 at 0.3, and a slider through zero at zero.
+    return [round(float(low + k * step), 8 - math.floor(math.log10(step))) for k in range(count)]

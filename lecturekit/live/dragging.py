@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..errors import ParameterError
-from .board import Board
+from .canvas import Canvas
 from .controls import Control
 
 
@@ -21,15 +21,17 @@ def draggable(
     """
     if not (x or y) or not scale:
         raise ParameterError("draggable needs a slider as x= or y=, and a scale other than 0.")
-    if isinstance(ax.figure, Board):
+    if isinstance(ax.figure, Canvas):
         ax.figure.points.append((ax, at, {"x": x, "y": y}, scale))
 
 
-def handles(board: Board, controls: Mapping[str, Control], values: Mapping[str, Any]) -> list[Any]:
+def handles(
+    canvas: Canvas, controls: Mapping[str, Control], values: Mapping[str, Any]
+) -> list[Any]:
     """Return each point's place, as shares of the picture, and its sliders' values along it."""
     found = []
-    for ax, at, sliders, scale in board.points:
-        to_picture = ax.transAxes + board.transFigure.inverted()
+    for ax, at, sliders, scale in canvas.points:
+        to_picture = ax.transAxes + canvas.transFigure.inverted()
         to_data = ax.transAxes + ax.transData.inverted()
         # A point that lies outside the panel is held at its edge, where it can still be taken.
         inside = np.nan_to_num(to_data.inverted().transform(at)).clip(0, 1)

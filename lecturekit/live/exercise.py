@@ -1,7 +1,7 @@
-"""Exercises that check themselves: `predict`, `choice`, `number` and `function`.
+"""Exercises that check themselves, and the count of those that are done.
 
 Questions, hints and solutions are Markdown. Options and replies are sentences that may hold
-``$mathematics$`` and `` `code` ``. `progress` counts those that are done.
+``$mathematics$`` and `` `code` ``.
 """
 
 import inspect
@@ -10,6 +10,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Any
 
@@ -19,7 +20,7 @@ from IPython.display import display
 from ..errors import ParameterError
 from . import answers
 from .arithmetic import GRAMMAR, read_number
-from .checks import Feedback, as_code, check_function, inline, uses_caret
+from .checks import Feedback, as_code, check_function, inline
 from .showing import WAKE, Live, cells
 
 __all__ = ["choice", "function", "number", "predict", "progress"]
@@ -28,96 +29,76 @@ _AMBIGUOUS = "{} can be read two ways. Use a decimal point, and no separator for
 _UNREADABLE = "Give one number, such as 0.25, 1/4 or 0.5**2, not {}."
 
 
+@dataclass(eq=False)
 class Exercise(Live):
-    """A question with its answer, the replies to known mistakes, hints and a solution."""
+    """A question with the replies to known mistakes, hints and a solution."""
 
-    def __init__(
-        self,
-        question: str,
-        answer: Any,
-        mistakes: Mapping[Any, str],
-        hints: Sequence[str] | str,
-        solution: str,
-    ) -> None:
-        self.question = inspect.cleandoc(question)
-        self.answer = answer
-        self.mistakes = {mistake: " ".join(reply.split()) for mistake, reply in mistakes.items()}
-        self.hints = [inspect.cleandoc(h) for h in ([hints] if isinstance(hints, str) else hints)]
-        self.solution = inspect.cleandoc(solution)
+    question: str
+    _: KW_ONLY
+    mistakes: Any = None
+    hints: Sequence[str] = ()
+    solution: str = ""
+    passed = False
+
+    def __post_init__(self) -> None:
+        self.question = inspect.cleandoc(self.question)
+        self.mistakes = {slip: " ".join(r.split()) for slip, r in (self.mistakes or {}).items()}
+        self.hints = [self.hints] if isinstance(self.hints, str) else self.hints
         # Without a label such as **Exercise 3.**, so that answers survive renumbering.
         self.key = " ".join(re.sub(r"^\*\*\w+ ?[\d.]*[.:]\*\*", "", self.question).split())
+        self._prepare()
         super().__init__()
+
+    def _prepare(self) -> None:
+        """Check what the author gave, and complete it."""
+
+    def _check(self, attempt: Any) -> Feedback:
+        raise NotImplementedError
 
     def check(self, attempt: Any = None) -> Feedback:
         """Return the reply to an attempt."""
         blank = not attempt.strip() if isinstance(attempt, str) else attempt is None
         return Feedback("blank") if blank or attempt is ... else self._check(attempt)
 
-    def _check(self, attempt: Any) -> Feedback:
-        raise NotImplementedError
-
-    def done(self) -> bool:
-        """Return whether the student has had a right answer checked."""
-        answer = self._state()
-        return bool(answer.get("checked") and self.check(answer["attempt"]))
-
     def folds(self) -> str:
         """Return the hints and the solution, folded, as Markdown."""
         names = ["Hint"] if len(self.hints) == 1 else [f"Hint {k}" for k in range(1, 100)]
         folds = [*zip(names, self.hints, strict=False), ("Solution", self.solution)]
-        return "\n\n".join(
-            f"<details><summary>{name}</summary>\n\n{body}\n\n</details>"
-            for name, body in folds
-            if body
-        )
+        fold = "<details><summary>{}</summary>\n\n{}\n\n</details>"
+        return "\n\n".join(fold.format(name, inspect.cleandoc(t)) for name, t in folds if t)
 
     def _state(self) -> dict[str, Any]:
-        return answers.recall(self.key)
+        answer = answers.recall(self.key)
+        self.passed = bool(answer.get("checked") and self.check(answer["attempt"]))
+        return answer
 
     def _on_keep(self, answer: dict[str, Any]) -> dict[str, str]:
-        trouble = answers.keep({self.key: answer})
-        _update_widgets()
-        return {"trouble": trouble}
+        return _keep({self.key: answer})
 
     def _ipython_display_(self) -> None:
         self.shown = True
-        display(_markdown(self.question), raw=True)
+        display({"text/markdown": self.question, "text/plain": self.question}, raw=True)
         if not isinstance(self, function):  # whose input is the student's own cell
             super()._ipython_display_()
         if folds := self.folds():
-            display(_markdown(folds), raw=True)
+            display({"text/markdown": folds, "text/plain": folds}, raw=True)
 
 
-def _markdown(text: str) -> dict[str, str]:
-    return {"text/markdown": text, "text/plain": text}
-
-
+@dataclass(eq=False)
 class choice(Exercise):
-    """A question with one right option, checked as soon as one is picked.
+    """A question that is checked at once. ``options`` maps each option to its reply."""
 
-    ``options`` maps each option to the reply it gets, and ``answer`` is the right one.
+    options: Mapping[str, str]
+    answer: str
 
-    >>> quiz = choice("Is L a density in θ?", {"Yes": "Find its area.", "No": "Indeed."}, "No")
-    >>> quiz.check("Yes")
-    Not yet. Find its area.
-    """
-
-    def __init__(
-        self,
-        question: str,
-        options: Mapping[str, str],
-        answer: str,
-        *,
-        hints: Sequence[str] | str = (),
-        solution: str = "",
-    ) -> None:
-        if answer not in options:
-            raise ParameterError(f"The answer {answer!r} should be one of {list(options)}.")
-        self.options = {option: " ".join(reply.split()) for option, reply in options.items()}
-        mistakes = {option: reply for option, reply in options.items() if option != answer}
-        solution = f"*{answer}*\n\n{inspect.cleandoc(solution or self.options[answer])}"
-        super().__init__(question, answer, mistakes, hints, solution)
-        self.key += f" [{answer}]"  # the options may be all that sets two questions apart
+    def _prepare(self) -> None:
+        if self.answer not in self.options:
+            raise ParameterError(f"The answer {self.answer!r} should be one of {[*self.options]}.")
+        self.options = {option: " ".join(reply.split()) for option, reply in self.options.items()}
+        self.mistakes = {option: r for option, r in self.options.items() if option != self.answer}
+        solution = inspect.cleandoc(self.solution or self.options[self.answer])
+        self.solution = f"*{self.answer}*\n\n{solution}"
+        self.key += f" [{self.answer}]"  # the options may be all that sets two questions apart
 
     def _check(self, attempt: Any) -> Feedback:
         if not isinstance(attempt, str) or attempt not in self.options:
@@ -127,7 +108,7 @@ class choice(Exercise):
     def spec(self) -> dict[str, Any]:
         """Return the options, each with its reply."""
         options = [[option, inline(option), self.check(option).spec()] for option in self.options]
-        return {"kind": "predict" if isinstance(self, predict) else "choice", "options": options}
+        return super().spec() | {"options": options}
 
     def _stored(self) -> dict[str, str]:
         items = "".join(f"<li>{inline(option)}</li>" for option in self.options)
@@ -138,45 +119,31 @@ class predict(choice):
     """A choice that the student commits to before an explorer, and checks after trying it."""
 
 
+@dataclass(eq=False)
 class number(Exercise):
     """A question whose answer is a number, right to within ``tolerance`` (by default, 1% of it).
 
     ``mistakes`` maps the numbers that known slips lead to, to their replies.
-
-    >>> half = number("What is the variance of one toss?", 0.25, mistakes={0.5: "That is the sd."})
-    >>> half.check("1/4"), half.check(0.5)
-    (Correct., Not yet. That is the sd.)
     """
 
-    def __init__(
-        self,
-        question: str,
-        answer: float,
-        *,
-        tolerance: float | None = None,
-        mistakes: Mapping[float, str] | None = None,
-        hints: Sequence[str] | str = (),
-        solution: str = "",
-    ) -> None:
-        self.tolerance = tolerance
-        super().__init__(question, answer, mistakes or {}, hints, solution or f"{answer:.4g}")
-        for mistake in self.mistakes:
-            if self.check(mistake):
-                raise ParameterError(
-                    f"The mistake {mistake} would pass for the answer {answer}; "
-                    "give a smaller tolerance."
-                )
+    answer: float
+    _: KW_ONLY
+    tolerance: float | None = None
+
+    def _prepare(self) -> None:
+        self.solution = self.solution or f"{self.answer:.4g}"
+        for mistake in filter(self.check, self.mistakes):
+            problem = f"The mistake {mistake} would pass for the answer {self.answer}"
+            raise ParameterError(f"{problem}; give a smaller tolerance.")
 
     def _bands(self) -> list[tuple[float, float, Feedback]]:
         """Return intervals with their replies. An attempt gets that of the first which holds it."""
         bands = [(*_around(self.answer, self.tolerance), Feedback("right"))]
-        for mistake, reply in self.mistakes.items():
+        for mistake in sorted(self.mistakes):
             low, high = _around(mistake, self.tolerance)
             # Where two mistakes overlap, the nearer has the attempt.
-            halfway = [(mistake + other) / 2 for other in self.mistakes if math.isfinite(other)]
-            low = max([low, *(x for x in halfway if x < mistake)])
-            high = min([high, *(x for x in halfway if x > mistake)])
-            bands.append((low, high, Feedback("wrong", reply)))
+            high = min([high, *((mistake + x) / 2 for x in self.mistakes if mistake < x)])
+            bands.append((low, high, Feedback("wrong", self.mistakes[mistake])))
         close = Feedback("wrong", "That is close. Check your working, and keep more digits.")
         far = Feedback("wrong", f"Check your working{', or open a hint' * bool(self.hints)}.")
         near = _around(self.answer, 0.05 * abs(self.answer))
@@ -185,17 +152,15 @@ class number(Exercise):
     def _check(self, attempt: Any) -> Feedback:
         if isinstance(attempt, np.ndarray) and attempt.size == 1:
             attempt = attempt.item()
-        if isinstance(attempt, str) and re.search(GRAMMAR["ambiguous"], attempt):
+        if re.search(GRAMMAR["ambiguous"], str(attempt)):
             return Feedback("wrong", _AMBIGUOUS.format(as_code(attempt)))
-        text = attempt if isinstance(attempt, str) else ""
-        value = float(attempt) if isinstance(attempt, Real) else read_number(text)
+        value = float(attempt) if isinstance(attempt, Real) else read_number(str(attempt))
         replies = (reply for low, high, reply in self._bands() if low <= value <= high)
         return next(replies, Feedback("wrong", _UNREADABLE.format(as_code(attempt))))
 
     def spec(self) -> dict[str, Any]:
         """Return the rules for reading an attempt, and the replies. JSON has no infinity."""
-        return {
-            "kind": "number",
+        return super().spec() | {
             "grammar": GRAMMAR,
             "bands": [[json.dumps(a), json.dumps(b), r.spec()] for a, b, r in self._bands()],
             "ambiguous": Feedback("wrong", _AMBIGUOUS.format("`?`")).spec(),
@@ -212,82 +177,55 @@ def _around(value: float, tolerance: float | None) -> tuple[float, float]:
     return float(value - slack), float(value + slack)
 
 
+@dataclass(eq=False)
 class function(Exercise):
     """A function for the student to write, and to pass to ``check`` in the next cell.
 
     It must agree with the function ``answer``, to a relative ``tolerance``, on each tuple of
-    arguments in ``cases``. ``mistakes`` maps wrong functions to their replies. The solution
-    shows the source of ``answer``.
-
-    >>> import math
-    >>> root = function("Write the square root.", math.sqrt, cases=[(4,), (9,)])
-    >>> root.check(lambda x: x / 2)
-    Not yet. Called with `9`, your function returned `4.5`; it should return `3`.
+    arguments in ``cases``. ``mistakes`` maps wrong functions to their replies.
     """
 
-    def __init__(
-        self,
-        question: str,
-        answer: Callable[..., Any],
-        *,
-        cases: Sequence[Any],
-        tolerance: float = 1e-6,
-        mistakes: Mapping[Callable[..., Any], str] | None = None,
-        hints: Sequence[str] | str = (),
-        solution: str = "",
-    ) -> None:
-        if not cases:
+    answer: Callable[..., Any]
+    _: KW_ONLY
+    cases: Sequence[Any]
+    tolerance: float = 1e-6
+
+    def _prepare(self) -> None:
+        if not self.cases:
             raise ParameterError("cases is empty; give at least one tuple of arguments.")
-        self.cases = [case if isinstance(case, tuple) else (case,) for case in cases]
-        self.tolerance = tolerance
-        self.passed = False
-        solution = inspect.cleandoc(solution)
-        if inspect.isfunction(answer) and answer.__name__ != "<lambda>":
-            solution += f"\n\n```python\n{textwrap.dedent(inspect.getsource(answer)).strip()}\n```"
-        super().__init__(question, answer, mistakes or {}, hints, f"\n{solution}")
+        self.cases = [case if isinstance(case, tuple) else (case,) for case in self.cases]
+        if inspect.isfunction(self.answer) and self.answer.__name__ != "<lambda>":
+            source = textwrap.dedent(inspect.getsource(self.answer)).strip()
+            self.solution = f"{inspect.cleandoc(self.solution)}\n\n```python\n{source}\n```"
 
     def _check(self, attempt: Any) -> Feedback:
         feedback = check_function(attempt, self.answer, self.cases, self.mistakes, self.tolerance)
-        if feedback.status == "wrong" and uses_caret(attempt):
-            feedback = Feedback("wrong", "In Python a power is `x**2`. The sign `^` is not one.")
         self.passed = bool(feedback)
-        _update_widgets()
+        _keep({})  # the function itself is kept by the notebook
         return feedback
-
-    def done(self) -> bool:
-        """Return whether the last function that was checked passed."""
-        return self.passed
 
 
 class progress(Live):
     """The number of the lesson's exercises that are done, and a button to start again."""
 
-    def spec(self) -> dict[str, Any]:
-        """Return the kind, which is all that the front end needs."""
-        return {"kind": "progress"}
-
     def _state(self) -> dict[str, Any]:
-        counted = [task for task in _exercises() if not isinstance(task, predict)]
-        return {"done": sum(task.done() for task in counted), "total": len(counted)}
+        passed = {x.key: x.passed for x in cells.holding(Exercise) if not isinstance(x, predict)}
+        return {"done": sum(passed.values()), "total": len(passed)}
 
     def _stored(self) -> dict[str, str]:
         text = "Your progress is counted here."
         return {"text/html": f"<p>{text}</p>{WAKE}", "text/plain": text}
 
     def _on_reset(self) -> dict[str, str]:
-        trouble = answers.keep({task.key: {} for task in _exercises()})
-        for task in _exercises():
-            if isinstance(task, function):
-                task.passed = False
-        _update_widgets()
-        return {"trouble": trouble}
+        for task in cells.holding(Exercise):
+            task.passed = False
+        return _keep({task.key: {} for task in cells.holding(Exercise)})
 
 
-def _exercises() -> list[Exercise]:
-    return list({x.key: x for x in cells.everything() if isinstance(x, Exercise)}.values())
-
-
-def _update_widgets() -> None:
-    for live in cells.everything():
-        if isinstance(live, Exercise | progress) and "widget" in vars(live):
+def _keep(changes: Mapping[str, Any]) -> dict[str, str]:
+    """Save any changed answers, and bring the widgets up to date."""
+    trouble = answers.keep(changes) if changes else ""
+    for live in (*cells.holding(Exercise), *cells.holding(progress)):
+        if "widget" in vars(live):
             live.widget.state = live._state()
+    return {"trouble": trouble}

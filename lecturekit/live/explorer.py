@@ -3,7 +3,6 @@
 import inspect
 import io
 import textwrap
-import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -24,12 +23,8 @@ from .showing import WAKE, Live, cells
 class Explorer(Live):
     """A picture that follows its controls. Make one with `explorer`.
 
-    Attributes
-    ----------
-    controls, values : dict
-        What each control can be set to, and what it is set to now.
-    settings : dict
-        The value of every control at each named setting.
+    ``controls`` holds what each control can be set to, and ``values`` what each is set to now.
+    ``settings`` holds the value of every control at each named setting.
     """
 
     def __init__(
@@ -70,7 +65,7 @@ class Explorer(Live):
         self.values = {key: control.default for key, control in self.controls.items()}
         self.seed = 1
         self.settings = {name: self._with(values) for name, values in (settings or {}).items()}
-        self.named = {name: self.point(values) for name, values in self.settings.items()}
+        self.named = {name: self._point(values, 1) for name, values in self.settings.items()}
         self.play = {play: 0.5} if isinstance(play, str) else dict(play or {})
         for key, seconds in self.play.items():
             if not (key in self.controls and self.controls[key].slides and seconds > 0):
@@ -86,11 +81,10 @@ class Explorer(Live):
 
     def _with(self, values: Mapping[str, Any]) -> dict[str, Any]:
         if unknown := values.keys() - self.controls.keys():
-            known = list(self.controls)
-            raise ParameterError(f"No control is named {min(unknown)!r}; try {known}.")
+            raise ParameterError(f"No control is named {min(unknown)!r}; try {[*self.controls]}.")
         return {**self.values, **values}
 
-    def point(self, values: Mapping[str, Any], seed: int = 1) -> list[int]:
+    def _point(self, values: Mapping[str, Any], seed: int) -> list[int]:
         """Return a setting in the front end's form: each control's position, then the sample's."""
         return [*(c.position(values[key]) for key, c in self.controls.items()), seed - 1]
 
@@ -111,32 +105,27 @@ class Explorer(Live):
         extra = {"rng": np.random.default_rng(seed)} if self.random else {}
         with course_style():
             # A menu may switch to quite another drawing, so it starts from new axes.
-            if canvas is None or not canvas.board.reusable or menus != self._menus:
+            if canvas is None or not canvas.reusable or menus != self._menus:
                 canvas = Canvas(self._panels)
-            result = canvas.board.redraw(lambda *axes: self.function(*axes, **values, **extra))
-            image = canvas.pixels()
+            result, image = canvas.redraw(lambda *axes: self.function(*axes, **values, **extra))
         self._canvas, self._menus = canvas, menus
         numbers = {"": result} if isinstance(result, str) else result
         readout = numbers.items() if isinstance(numbers, Mapping) else ()
-        return Frame(
-            image,
-            list(canvas.board.panels),
-            self.description,
-            ", ".join(f"{c.label} = {rounded(values[key], 6)}" for key, c in self.controls.items()),
-            {str(label): rounded(value) for label, value in readout},
-            handles(canvas.board, self.controls, values),
-        )
+        shown = {str(label): rounded(value) for label, value in readout}
+        words = ", ".join(f"{c.label} = {rounded(values[k], 6)}" for k, c in self.controls.items())
+        points = handles(canvas, self.controls, values)
+        return Frame(image, [*canvas.panels], self.description, words, shown, points)
 
     def save(self, path: str | Path | IO[bytes], format: str | None = None) -> None:
         """Save the picture, with its settings beneath it, as PDF or PNG by the file's name."""
         settings = self.frame().settings + f" (sample {self.seed})" * self.random
         assert self._canvas
-        board, self._canvas = self._canvas.board, None  # the caption must not outlast this
-        lines, (width, height) = textwrap.wrap(settings, 100), board.get_size_inches()
+        canvas, self._canvas = self._canvas, None  # the caption must not outlast this
+        lines, (width, height) = textwrap.wrap(settings, 100), canvas.get_size_inches()
         with course_style():
-            board.text(0.5, 0, "\n".join(lines), ha="center", va="top", parse_math=False)
+            canvas.text(0.5, 0, "\n".join(lines), ha="center", va="top", parse_math=False)
             page = Bbox.from_extents(0, -0.22 * len(lines), width, height)
-            board.savefig(path, format=format, dpi=300, bbox_inches=page)
+            canvas.savefig(path, format=format, dpi=300, bbox_inches=page)
 
     def close(self) -> None:
         """Release the widget and the kept images."""
@@ -145,42 +134,35 @@ class Explorer(Live):
 
     def spec(self) -> dict[str, Any]:
         """Return the controls and the buttons."""
-        return {
-            "kind": "explorer",
-            "name": self.name,
-            "controls": [c.spec() | {"pace": self.play.get(k)} for k, c in self.controls.items()],
-            "named": list(self.named.items()),
-            "random": self.random,
-        }
+        controls = [c.spec() | {"pace": self.play.get(key)} for key, c in self.controls.items()]
+        buttons = {"named": list(self.named.items()), "random": self.random}
+        return {"kind": "explorer", "name": self.name, "controls": controls} | buttons
 
     def _state(self) -> dict[str, Any]:
-        return {"point": self.point(self.values, self.seed), "frame": self.frame().live()}
+        return {"point": self._point(self.values, self.seed), "frame": self.frame().live()}
 
     def _stored(self) -> dict[str, str]:
         stored = self.frame().stored()
         return stored | {"text/html": stored["text/html"] + WAKE * bool(self.controls)}
 
-    def _on_frame(self, point: list[int]) -> dict[str, Any] | None:
-        with cells.lock:
-            cells.drawn.add(self)
-            began = time.perf_counter()
-            try:
-                frame = None if cells.running else self.draw(*self.at(point)).live()
-            except Exception as error:
-                frame = {"error": f"No picture here. {type(error).__name__}: {error}"}
-            return frame and frame | {"milliseconds": 1000 * (time.perf_counter() - began)}
-
     def _on_move(self, point: list[int]) -> None:
         self.values, self.seed = self.at(point)
         self.widget.state = {"point": point}  # for a page that is reloaded
 
-    def _on_save(self, point: list[int], format: str) -> dict[str, Any]:
+    def _on_draw(self, point: list[int], format: str | None = None) -> dict[str, Any] | None:
+        """Return the frame at a point or, given a format, a file of it to save."""
         with cells.lock:
+            cells.drawn.add(self)
             if cells.running:
-                return {"error": "The kernel is busy. Try again when its cell has finished."}
-            self._on_move(point)
-            self.save(file := io.BytesIO(), format)
-            return {"bytes": file.getvalue()}
+                return None  # the front end asks again when the cell has finished
+            try:
+                if not format:
+                    return self.draw(*self.at(point)).live()
+                self._on_move(point)
+                self.save(file := io.BytesIO(), format)
+                return {"bytes": file.getvalue()}
+            except Exception as error:
+                return {"error": f"No picture here. {type(error).__name__}: {error}"}
 
 
 def explorer(
@@ -196,26 +178,10 @@ def explorer(
     start. If it takes ``rng``, it gets the same random numbers on every move, and the reader gets
     a "New sample" button. A dict that it returns is the read-out. Its docstring is the alt text.
 
-    Parameters
-    ----------
-    labels : dict, optional
-        What to call a control, where its name will not do.
-    settings : dict, optional
-        Buttons, such as ``{"Large n": {"n": 200}}``. Controls left out go to their defaults.
-    play : str or dict, optional
-        A slider that gets buttons to play and step, or ``{slider: seconds at each stop}``.
-    **controls
-        ``(low, high)`` or ``(low, high, step)`` for a slider; a list of numbers for a slider with
-        those stops; any other list for a menu; True or False for a check box.
-
-    Examples
-    --------
-    >>> @explorer(n=(1, 500), settings={"n = 100": {"n": 100}})
-    ... def spread(ax, n=20):
-    ...     ax.plot(0.5 / np.sqrt(np.arange(1, n + 1)))
-    ...     return {"standard error": 0.5 / n**0.5}
-    >>> spread.frame(**spread.settings["n = 100"]).readout
-    {'standard error': '0.05'}
+    A control is ``(low, high)``, ``(low, high, step)`` or a list of numbers for a slider, any other
+    list for a menu, or True or False for a check box. ``labels`` renames controls. ``settings``
+    makes buttons, as in ``{"Large n": {"n": 200}}``. ``play`` names a slider that gets buttons to
+    play and step, or maps it to the seconds at each stop.
     """
     return lambda function: Explorer(function, controls, labels, settings, play)
 

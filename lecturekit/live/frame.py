@@ -39,7 +39,7 @@ class Frame:
 
     def live(self) -> dict[str, Any]:
         """Return the frame as the kernel sends it. JPEG is by far the quickest to encode."""
-        return self.details() | {"bytes": _encode(self.image, "jpeg", quality=90, subsampling=0)}
+        return self.details() | {"bytes": _encode(self.image, "jpeg", quality=88)}
 
     def stored(self) -> dict[str, str]:
         """Return the notebook output for readers with no kernel: a small PNG and the numbers."""

@@ -2,8 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -47,16 +46,15 @@ class Live:
 
     def __init__(self) -> None:
         self.shown = False
-        for collection in _collections:
-            collection.append(self)
-        if shell := get_ipython():
+        if (shell := get_ipython()) or cells.collecting:
             cells.new.append(self)
+        if shell:
             shell.events.register("pre_run_cell", cells.before)
             shell.events.register("post_run_cell", cells.after)
 
     def spec(self) -> dict[str, Any]:
         """Return what the front end needs to show this, in a notebook or on the web site."""
-        raise NotImplementedError
+        return {"kind": type(self).__name__.lower()}
 
     def _state(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -74,9 +72,10 @@ class Live:
 
     def _receive(self, widget: Widget, request: dict[str, Any], _buffers: Any) -> None:
         """Pass a request to the method ``_on_NAME``, and send back its reply, if it has one."""
-        if (reply := getattr(self, f"_on_{request['name']}")(*request["arguments"])) is not None:
-            buffers = [reply.pop("bytes")] if "bytes" in reply else []
-            widget.send({"id": request["id"], "reply": reply}, buffers)
+        began = time.perf_counter()
+        if reply := getattr(self, f"_on_{request['name']}")(*request["arguments"]):
+            reply |= {"id": request["id"], "milliseconds": 1000 * (time.perf_counter() - began)}
+            widget.send(reply, [reply.pop("bytes", b"")])
 
     def _ipython_display_(self) -> None:
         self.shown = True
@@ -102,13 +101,14 @@ class Cells:
         self.new: list[Live] = []
         self.drawn: set[Live] = set()
         self.running = False
+        self.collecting = False  # whether a lesson is being run with no kernel
         # JupyterLab's requests arrive on a thread of their own, and matplotlib's settings are
         # global. So a frame is drawn under this lock, and never while a cell runs.
         self.lock = threading.RLock()
 
-    def everything(self) -> list[Live]:
-        """Return every live object that is still in the notebook."""
-        return [live for made in (*self.made.values(), self.new) for live in made]
+    def holding(self, kind: type) -> list[Any]:
+        """Return the live objects of a kind that are still in the notebook."""
+        return [x for made in (*self.made.values(), self.new) for x in made if isinstance(x, kind)]
 
     def before(self, _info: Any) -> None:
         """Wait for the frame that is being drawn, and hold back the rest."""
@@ -132,14 +132,3 @@ class Cells:
 
 
 cells = Cells()
-_collections: list[list[Live]] = []
-
-
-@contextmanager
-def collect() -> Iterator[list[Live]]:
-    """Yield a list that gathers each explorer and exercise made inside the block."""
-    _collections.append([])
-    try:
-        yield _collections[-1]
-    finally:
-        _collections.pop()

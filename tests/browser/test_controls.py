@@ -72,6 +72,12 @@ def test_the_left_arrow_after_a_click_on_the_track_moves_the_slider_and_folds_no
     expect(page.get_by_text("exercises done")).to_be_visible()
 
 
+def test_enter_presses_a_button_and_a_letter_cuts_no_cell(page, roots):
+    roots.get_by_role("button", name="No power").press("x")
+    page.keyboard.press("Enter")
+    shows(roots, "n = 100, power = 0")
+
+
 def test_a_named_setting_restores_the_other_controls_and_the_sample(roots):
     luck = f"luck: {np.random.default_rng(1).random():.4g}"
     roots.get_by_role("button", name="New sample").click()

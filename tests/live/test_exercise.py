@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+from typed import TYPED
 
 import lecturekit as lk
+from lecturekit.live.arithmetic import read_number
 
 
 @pytest.fixture
@@ -36,6 +38,18 @@ def test_a_wrong_number_gets_a_sentence(quarter, attempt, words):
     assert feedback.status == "wrong" and words in feedback.message
 
 
+@pytest.mark.parametrize(("text", "value"), TYPED.items())
+def test_arithmetic_is_read_and_nothing_else_is(text, value):
+    assert read_number(text) == pytest.approx(value, nan_ok=True)
+
+
+def test_the_nearer_of_two_close_mistakes_replies_and_an_answer_may_be_infinite():
+    mistakes = {10.1: "Upper.", 10: "Lower."}
+    exercise = lk.exercise.number("?", np.inf, mistakes=mistakes)
+    assert [exercise.check(x).message for x in (9.95, 10.04, 10.06)] == ["Lower."] * 2 + ["Upper."]
+    assert exercise.check("∞") and not exercise.check(1e300)
+
+
 def variance(x):
     return np.mean((x - x.mean()) ** 2)
 
@@ -59,6 +73,8 @@ def spoils_its_argument(x):
         (lambda x: x**2, "wrong", "it should return one number"),
         (lambda x: np.log(-x[0]), "wrong", "returned `nan`; it should return `2`"),
         (lambda x: max(np.var(x), 1e-13), "wrong", "it should return `1e-18`"),
+        (lambda x: np.mean((x - x.mean()) ^ 2), "wrong", "`x**2`"),
+        (lambda x: sum(int(v) ^ 2 for v in x), "wrong", "`x**2`"),
         (2.0, "wrong", "without brackets"),
     ],
 )

@@ -24,7 +24,7 @@ def test_a_frame_depends_only_on_its_settings_and_matches_a_full_redraw(draw):
         quick = np.array(frame.image, dtype=int)[..., :3]
         fresh = lk.explorer(n=[n])(lambda ax, n: draw(ax, n)).frame()
         assert np.array_equal(quick, np.array(fresh.image)[..., :3]), n
-        canvas = moved._canvas.board.canvas
+        canvas = moved._canvas.canvas
         with course_style():
             canvas.draw()
         # The two differ only where a line crosses the frame, which is drawn beneath it here.
@@ -46,7 +46,7 @@ def test_automatic_limits_hold_all_the_data():
 
 
 def test_a_frame_is_sent_as_a_picture_with_its_numbers_and_alt_text():
-    reply = ask(lk.explorer(n=(1, 6))(line), "frame", [4, 0])
+    reply = ask(lk.explorer(n=(1, 6))(line), "draw", [4, 0])
     assert reply["alt"] == "A power curve. At n = 5. top: 32."
     assert "top: <b>32</b>" in reply["readout"]
     assert Image.open(io.BytesIO(reply["bytes"])).size == (1632, 720)
@@ -54,7 +54,7 @@ def test_a_frame_is_sent_as_a_picture_with_its_numbers_and_alt_text():
 
 def test_drawing_ahead_leaves_the_values_alone_and_a_move_sets_them():
     explorer = lk.explorer(n=(1, 6))(line)
-    ask(explorer, "frame", [4, 0])
+    ask(explorer, "draw", [4, 0])
     assert explorer.values == {"n": 2}
     ask(explorer, "move", [4, 0])
     assert labelled(explorer.frame().axes[0], "power")[1] == pytest.approx(X**5)
@@ -65,8 +65,8 @@ def test_an_error_is_shown_and_the_next_move_recovers():
     def fragile(ax, n=1):
         ax.plot([0, 1], [0, 1 / n])
 
-    assert "ZeroDivisionError" in ask(fragile, "frame", [0, 0])["error"]
-    assert "n = 2" in ask(fragile, "frame", [2, 0])["alt"]
+    assert "ZeroDivisionError" in ask(fragile, "draw", [0, 0])["error"]
+    assert "n = 2" in ask(fragile, "draw", [2, 0])["alt"]
 
 
 def test_a_name_from_a_cell_that_has_not_run_gets_advice():
@@ -138,7 +138,7 @@ def test_text_stays_text():
         """ "><script>"""
         return {"<i>": "<u>"}
 
-    html = ask(odd, "frame", [0])["readout"] + odd.frame().stored()["text/html"]
+    html = ask(odd, "draw", [0])["readout"] + odd.frame().stored()["text/html"]
     assert not any(tag in html for tag in ("<script", "<i>", "<u>"))
 
 

@@ -14,13 +14,18 @@ import visiting
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
+from typed import TYPED
 
+import lecturekit as lk
 from lecturekit.course.cli import main
+from lecturekit.live.arithmetic import GRAMMAR
+from lecturekit.live.showing import FRONT, bundle
 
 pytest.importorskip("myst_nb", reason="the site needs the teach extra")
 
 ROOT = Path(__file__).parents[2]
 FIRST, SECOND = "notebooks/01-bernoulli-likelihood", "notebooks/02-made-up"
+THIRD = "notebooks/03-hands"
 PROSE = r"""# A made-up lesson
 
 See [a heading](01-bernoulli-likelihood.ipynb#One-table,-read-two-ways)
@@ -53,6 +58,21 @@ def still(ax):
 
 lk.exercise.choice("Pick.", {"Left": "No: $x < 1$.", "Right": "Yes."}, "Right")
 """
+HANDS = """
+import lecturekit as lk
+
+@lk.explorer(a=(0, 40), step=(0, 2), settings={"Odd one": {"a": 13, "step": 1}}, play={"step": 0.1})
+def dot(left, right, a=20, step=0):
+    "A dot in the right panel."
+    right.plot(a, step, "o")
+    right.set(xlim=(0, 40), ylim=(-1, 3))
+    lk.draggable(right, (a, step), x="a")
+    return {"place": f"{a} {step}"}
+
+lk.exercise.number("How many?", 3)
+lk.exercise.predict("Which?", {"$x^2$": "Yes.", "Neither": "No."}, "$x^2$")
+lk.exercise.progress()
+"""
 PAGE = """# A page
 
 [The bound](../notebooks/02-made-up.ipynb#Cramér–Rao:-the-bound's-use), the [README](../README.md)
@@ -69,6 +89,7 @@ def site(tmp_path_factory):
     cells = [new_markdown_cell(PROSE), new_code_cell(CODE)]
     cells[1].metadata.jupyter = {"source_hidden": True}
     nbformat.write(new_notebook(cells=cells), course / f"{SECOND}.ipynb")
+    nbformat.write(new_notebook(cells=[new_code_cell(HANDS)]), course / f"{THIRD}.ipynb")
     (course / "docs").mkdir()
     shutil.copy(ROOT / "docs/authoring.md", course / "docs")
     (course / "docs/page.md").write_text(PAGE, encoding="utf-8")
@@ -116,7 +137,7 @@ def test_no_link_is_broken(site):
 
 
 def test_there_is_no_homework(site):
-    assert sorted(path.stem[:2] for path in site.rglob("*.ipynb")) == ["01", "02"]
+    assert sorted(path.stem[:2] for path in site.rglob("*.ipynb")) == ["01", "02", "03"]
     pages = [path for path in site.rglob("*") if path.suffix in (".html", ".ipynb", ".js")]
     assert not [
         p for p in pages if re.search(rb"BEGIN SOLUTION|HIDDEN TESTS|/hw1\.", p.read_bytes())
@@ -128,6 +149,7 @@ def test_there_is_no_homework(site):
     [
         (FIRST, visiting.PHONE, "dark"),
         (SECOND, visiting.PHONE, "light"),
+        (THIRD, visiting.PHONE, "dark"),
         ("docs/authoring", visiting.DESKTOP, "light"),
         ("README", visiting.PHONE, "light"),
         ("index", visiting.DESKTOP, "dark"),
@@ -241,14 +263,49 @@ def test_a_phone_stacks_the_panels_and_the_dark_theme_inverts_them(visit):
     expect(panels.locator("img").first).to_have_css("filter", re.compile("invert"))
 
 
-def test_numbers_get_the_replies_that_the_notebook_gives(visit, lesson):
-    exercise, form = lesson("01").live[0], visit(FIRST).locator(".lk-exercise").first
-    attempts = ["0.0864", "0,0864", "8.64%", "54/625", "0.087", "0.088", "0.3456", "7", "", "1,000"]
-    for attempt in [*attempts, "1/0", "<b>x</b>", "1/2/3"]:
+def test_numbers_get_the_replies_that_python_gives(visit):
+    form = visit(THIRD).locator(".lk-exercise").first
+    exercise = lk.exercise.number("How many?", 3)
+    for attempt in ("3", "6/2", "3.02", "3.1", "7", "", "1,000", "1/0", "<b>x</b>"):
         form.get_by_label("Your answer").fill(attempt)
         form.get_by_label("Your answer").press("Enter")
         reply = repr(exercise.check(attempt)).replace("`", "")
         assert form.get_by_role("status").inner_text().strip() == reply
+
+
+def test_the_browser_reads_arithmetic_as_python_does(visit):
+    script = f"([texts, grammar]) => {{ {bundle(FRONT / 'arithmetic.js')}; "
+    script += "return texts.map((text) => readNumber(text, grammar)) }"
+    values = visit("index").evaluate(script, [list(TYPED), GRAMMAR])
+    assert dict(zip(TYPED, values, strict=True)) == pytest.approx(TYPED, nan_ok=True)
+
+
+def test_answers_outlast_the_page_until_the_reader_starts_again(visit):
+    page = visit(THIRD)
+    page.get_by_role("textbox", name="Your answer").fill("sqrt(9)")
+    page.keyboard.press("Enter")
+    page.get_by_label("Neither").check()
+    visit(THIRD)
+    expect(page.get_by_role("textbox", name="Your answer")).to_have_value("sqrt(9)")
+    expect(page.get_by_label("Neither")).to_be_checked()
+    expect(page.get_by_text("1 of 1 exercise done")).to_be_visible()
+    page.get_by_role("button", name="Start again").click()
+    page.get_by_role("button", name="Clear them").click()
+    expect(visit(THIRD).get_by_text("Not answered yet.")).to_have_count(2)
+
+
+@pytest.mark.parametrize("size", [visiting.DESKTOP, visiting.PHONE])
+def test_named_settings_play_and_points_need_no_kernel(visit, size):
+    page = visit(THIRD, size)
+    page.get_by_role("button", name="Play").click()
+    expect(page.get_by_text("place: 20 2")).to_be_visible()
+    page.get_by_role("button", name="Odd one").click()
+    expect(page.get_by_text("place: 13 1")).to_be_visible()
+    page.get_by_role("slider", name="a", exact=True).hover()
+    page.mouse.down()
+    page.mouse.move(size["width"] - 1, 300, steps=4)
+    page.mouse.up()
+    expect(page.get_by_text("place: 40 ")).to_be_visible()
 
 
 def test_a_prediction_waits_to_be_checked_and_a_choice_does_not(visit):

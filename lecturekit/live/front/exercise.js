@@ -10,7 +10,8 @@ const UNSAVED =
 /** Return the reply that an answer has earned so far. */
 export function replyTo(spec, { attempt = "", checked = false }) {
   const option = spec.options?.find(([text]) => text === attempt);
-  if (spec.options ? !option : !attempt.trim()) return { status: "blank", html: "Not answered yet." };
+  if (spec.options ? !option : !attempt.trim())
+    return { status: "blank", html: "Not answered yet." };
   if (option) {
     const noted = { status: "blank", html: "Noted. Try it below, then come back and check." };
     return checked ? option[2] : noted;
@@ -40,6 +41,7 @@ function answerFields(spec) {
   }
   const options = spec.options.map(([value, innerHTML]) => {
     const input = make("input", { type: "radio", name: "option", value });
+    if (value.includes("$")) input.ariaLabel = value.replaceAll("$", ""); // a typeset name is empty
     return make("label", {}, input, make("span", { innerHTML }));
   });
   return make("div", { role: "radiogroup", "aria-label": "Your answer" }, ...options);

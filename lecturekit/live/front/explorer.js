@@ -49,6 +49,7 @@ export class Explorer {
   /** Drop every frame but the one on show, which still belongs to its numbers. */
   forget() {
     this.frames.forget();
+    this.files.replaceChildren();
     this.#request();
   }
 
@@ -94,7 +95,8 @@ export class Explorer {
     const leave = () => {
       if (this.#reach === reach) this.#reach = () => [];
     };
-    for (const type of ["pointerenter", "focusin", "keydown"]) element.addEventListener(type, arrive);
+    for (const type of ["pointerenter", "focusin", "keydown"])
+      element.addEventListener(type, arrive);
     for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, leave);
   }
 

@@ -1,5 +1,4 @@
 // The front end in a notebook, where anywidget loads it and the kernel answers: see showing.py.
-import { arrow } from "./controls.js";
 import { make } from "./dom.js";
 import { mountExercise, mountProgress } from "./exercise.js";
 import { Explorer } from "./explorer.js";
@@ -10,7 +9,7 @@ const LATE = "The kernel is busy or has restarted: wait, or choose Run ▸ Run A
 /** Return functions that call the kernel's object: `tell` expects no reply, and `ask` promises it. */
 function connect(model) {
   const waiting = new Map();
-  model.on("msg:custom", ({ id, reply }, [bytes]) => {
+  model.on("msg:custom", ({ id, ...reply }, [bytes]) => {
     waiting.get(id)?.({ bytes, ...reply });
     waiting.delete(id);
   });
@@ -27,31 +26,33 @@ function connect(model) {
   return { ask, tell };
 }
 
-async function decoded({ bytes, ...frame }) {
-  if (frame.error) return frame;
-  const image = make("img", { src: URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" })) });
-  await image.decode();
-  // The address is released with the image, since "Copy image" and "Save image" need it.
-  addresses.register(image, image.src);
-  return { ...frame, image };
+// Unlike an address for a blob, this needs no trip to another process, and no releasing.
+function dataAddress(view, type) {
+  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  const text =
+    bytes.toBase64?.() ?? btoa(Array.from(bytes, (b) => String.fromCharCode(b)).join(""));
+  return `data:${type};base64,${text}`;
 }
 
-const addresses = new FinalizationRegistry((address) => URL.revokeObjectURL(address));
+async function decoded({ bytes, ...frame }) {
+  if (frame.error) return frame;
+  const image = make("img", { src: dataAddress(bytes, "image/jpeg") });
+  await image.decode();
+  return { ...frame, image };
+}
 
 async function showExplorer(root, model, { ask, tell }) {
   const [spec, { point, frame }] = [model.get("spec"), model.get("state")];
   let [resting, told] = [0, String(point)];
   async function link(point, format) {
-    const { bytes, error } = await ask("save", point, format);
+    const { bytes, error } = await ask("draw", point, format);
     if (error) return error;
     const download = `${spec.name}.${format}`;
-    const element = make("a", { download, href: URL.createObjectURL(new Blob([bytes])) }, download);
-    addresses.register(element, element.href);
-    return element;
+    return make("a", { download, href: dataAddress(bytes, "application/octet-stream") }, download);
   }
   const host = {
     late: LATE,
-    load: (point) => ask("frame", point).then(decoded),
+    load: (point) => ask("draw", point).then(decoded),
     save: async (point) => new Set([await link(point, "pdf"), await link(point, "png")]),
     moved(point) {
       clearTimeout(resting);
@@ -95,12 +96,20 @@ function hideStoredForm(element) {
   }
 }
 
-async function render({ model, el }) {
-  // JupyterLab would take the arrow keys for its own, and fold the lesson with them.
-  const root = make("div", { className: "lk-live", "data-lm-suppress-shortcuts": true });
-  root.onkeydown = (event) => {
-    if (arrow(event)) event.stopPropagation();
+/** Keep plain keys from Jupyter, for which ← folds the lesson and x cuts the cell. */
+function claimKeys(root) {
+  const claim = ({ target, ctrlKey, metaKey }) => {
+    if (root.contains(target))
+      target.toggleAttribute("data-lm-suppress-shortcuts", !ctrlKey && !metaKey);
   };
+  // Notebook 7 hears a key before any element does, but after the window.
+  root.addEventListener("focusin", () => addEventListener("keydown", claim, true));
+  root.addEventListener("focusout", () => removeEventListener("keydown", claim, true));
+}
+
+async function render({ model, el }) {
+  const root = make("div", { className: "lk-live" });
+  claimKeys(root);
   const attached = new Promise((resolve) => {
     const observer = new ResizeObserver(() => root.isConnected && resolve(observer.disconnect()));
     observer.observe(root);

@@ -61,7 +61,8 @@ export class Picture {
       if (!arrow(event)) return;
       event.preventDefault();
       const axis = Number(["ArrowUp", "ArrowDown"].includes(event.key));
-      const { control, values } = handle.moves.find((move) => move.axis === axis) ?? handle.moves[0];
+      const { control, values } =
+        handle.moves.find((move) => move.axis === axis) ?? handle.moves[0];
       this.actions.step(control, arrow(event) * Math.sign(values.at(-1) - values[0]));
     };
     this.actions.reach(element, () => handle.moves.map(({ control }) => control));
@@ -79,7 +80,8 @@ export class Picture {
         at[0] + (clientX - start.clientX) / width,
         at[1] - (clientY - start.clientY) / height,
       ];
-      const stop = (move) => nearestStop(this.controls[move.control], valueAt(move, place[move.axis]));
+      const stop = (move) =>
+        nearestStop(this.controls[move.control], valueAt(move, place[move.axis]));
       this.actions.set(Object.fromEntries(moves.map((move) => [move.control, stop(move)])));
     };
     element.onlostpointercapture = () => {

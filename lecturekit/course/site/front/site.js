@@ -170,7 +170,10 @@ for (const root of document.querySelectorAll(".lk-live")) {
   else if (spec.kind === "progress") counters.push(mountProgress(root, { reset }));
   else {
     const exercise = { spec, answer: recall(spec) };
-    exercise.show = mountExercise(root, spec, { typeset, keep: (answer) => keep(exercise, answer) });
+    exercise.show = mountExercise(root, spec, {
+      typeset,
+      keep: (answer) => keep(exercise, answer),
+    });
     exercise.show(exercise.answer);
     exercises.push(exercise);
   }

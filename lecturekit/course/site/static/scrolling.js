@@ -18,6 +18,8 @@
   addEventListener("load", async () => {
     await window.MathJax?.startup?.promise;
     // The article changes size when the window does, when a fold opens and when a reply appears.
-    new ResizeObserver(() => requestAnimationFrame(markWideParts)).observe(document.querySelector("article"));
+    new ResizeObserver(() => requestAnimationFrame(markWideParts)).observe(
+      document.querySelector("article"),
+    );
   });
 }

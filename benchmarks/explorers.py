@@ -1,9 +1,16 @@
-"""Two-panel pictures, drawn by lecturekit and by its peers: the cells that `sliders` times."""
+"""A lecturer's own explorers and the ready ones, each against its function under `interact`."""
+
+from collections.abc import Iterator
+
+from nbformat.v4 import new_code_cell, new_notebook
+
+from lecturekit.course.refresh import KERNEL
+
+from .notebook import session
+from .timing import Result
 
 SET_UP = """
-import ipywidgets, matplotlib.pyplot as plt, numpy as np, lecturekit as lk
-%matplotlib inline
-%config InlineBackend.figure_format = "retina"
+import numpy as np, lecturekit as lk
 grid = np.linspace(0.001, 0.999, 300)
 
 def curve(n):
@@ -12,9 +19,6 @@ def curve(n):
 
 def estimates(n):
     return np.random.default_rng(1).binomial(n, 0.56, 4000) / n
-
-def heights(n):
-    return np.histogram(estimates(n), 30, (0, 1), density=True)[0]
 
 def fixed_limits(left, right, n=20):
     left.plot(grid, curve(n), label="likelihood")
@@ -56,13 +60,6 @@ def twin_axes(left, right, n=20):
     left.plot(grid, curve(n))
     left.twinx().plot(grid, np.log(curve(n) + 1e-300), color="red")
     right.boxplot(estimates(n).reshape(-1, 4)[:200])
-
-def under_interact(draw):
-    @ipywidgets.interact(n=(1, 500))
-    def picture(n=20):
-        _, axes = plt.subplots(1, 2, figsize=(8.5, 3.75), dpi=96)
-        draw(*axes, n)
-        plt.show()
 """
 
 OWN = (
@@ -83,40 +80,17 @@ READY = {
     "coverage": "lk.Bernoulli()",
 }
 
-OTHERS = {
-    "one short line, the floor": """
-slider, text = ipywidgets.IntSlider(20, 1, 500), ipywidgets.HTML()
-drawing = '<svg height="9"><path class="line" d="M0 0H{}" stroke="red"/></svg>'
-slider.observe(lambda change: text.set_trait("value", drawing.format(change.new)), "value")
-ipywidgets.VBox([slider, text])
-""",
-    "bqplot": """
-import bqplot as bq
-def panel(kind, x, y, top):
-    scales = {"x": bq.LinearScale(min=0, max=1), "y": bq.LinearScale(min=0, max=top)}
-    axes = [bq.Axis(scale=scales["x"]), bq.Axis(scale=scales["y"], orientation="vertical")]
-    size = {"width": "408px", "height": "360px"}
-    return bq.Figure(marks=[kind(x=x, y=y, scales=scales)], axes=axes, layout=size)
-centres = (np.arange(30) + 0.5) / 30
-panels = [panel(bq.Lines, grid, curve(20), 1), panel(bq.Bars, centres, heights(20), 20)]
-def update_marks(change):
-    panels[1].marks[0].y, panels[0].marks[0].y = heights(change.new), curve(change.new)
-slider = ipywidgets.IntSlider(20, 1, 500)
-slider.observe(update_marks, "value")
-ipywidgets.VBox([slider, ipywidgets.HBox(panels)])
-""",
-    "ipympl": """
-%matplotlib widget
-with plt.ioff():
-    figure, axes = plt.subplots(1, 2, figsize=(8.5, 3.75), dpi=96)
-fixed_limits(*axes)
-def update_artists(change):
-    axes[0].lines[0].set_ydata(curve(change.new))
-    for bar, height in zip(axes[1].patches, heights(change.new)):
-        bar.set_height(height)
-    figure.canvas.draw_idle()
-slider = ipywidgets.IntSlider(20, 1, 500)
-slider.observe(update_artists, "value")
-ipywidgets.VBox([slider, figure.canvas])
-""",
-}
+
+def measure() -> Iterator[Result]:
+    calls = [f"lk.explorer(n=(1, 500))({kind})" for kind in OWN]
+    calls += [f"lk.explore.{name}({model})" for name, model in READY.items()]
+    sources = [SET_UP, *(f"explorer_{k} = {call}" for k, call in enumerate(calls))]
+    cells = [new_code_cell(source) for source in sources]
+    with session() as notebook:
+        notebook.run("own.ipynb", new_notebook(cells=cells, metadata={"kernelspec": KERNEL}))
+        for k, call in enumerate(calls):
+            control = notebook.page.locator(".lk-live").nth(k).locator(".lk-slider").first
+            step, jump = notebook.slider(control)
+            peer = notebook.interact(notebook.add_interact(f"explorer_{k}"))
+            yield Result(f"Step, {call}", step, peer, goal=6)
+            yield Result(f"Jump, {call}", jump, peer)
