@@ -38,6 +38,7 @@ def handouts(folder):
         ("id,name\nok,Al\ncon,Ann\n", "'con' is unsafe"),
         ("id,name\nok,Al\n,Ann\nb,Bo\n", "'Ann' has no id"),
         ("id,name\nok,Al\n2.02401E+11,Ann\n", "'2.02401E+11' of 'Ann' has been rounded"),
+        ("ID,student,section,hw1\n,,,Manual Posting\n5,Al,A,1\n", "'Manual Posting' has no id"),
         ("code,name\nok,Al\n", "column 'id'"),
     ],
 )

@@ -30,7 +30,6 @@ def _mathml(element: Element) -> str:
     return f"<{element.tag}{style}{''.join(settings)}>{inside}</{element.tag}>"
 
 
-@lru_cache(maxsize=4096)
 def _formula(tex: str, display: bool) -> str:
     # Broken TeX raises many kinds of error, and macros can grow without limit.
     with suppress(Exception):
@@ -68,8 +67,15 @@ def to_html(markdown: str, attachments: dict[str, Any] | None = None) -> str:
     >>> to_html("<b>*Hi*</b> [me](https://example.org)")
     '<p>&lt;b&gt;<em>Hi</em>&lt;/b&gt; [me](https://example.org)</p>\\n'
     """
+    return _render(markdown, attachments) if attachments else _render_once(markdown)
+
+
+@lru_cache(maxsize=256)  # every student's page has the same questions
+def _render_once(markdown: str) -> str:
+    return _render(markdown, {})
+
+
+def _render(markdown: str, attachments: dict[str, Any]) -> str:
     # JupyterLab users resize a photograph by writing it as a tag.
-    markdown = re.sub(
-        r"""<img [^<>]*src=["'](attachment:[^"'<>]+)["'][^<>]*>""", r"![](<\1>)", markdown
-    )
-    return _MARKDOWN.render(markdown, attachments or {})
+    tag = r"""<img [^<>]*src=["'](attachment:[^"'<>]+)["'][^<>]*>"""
+    return _MARKDOWN.render(re.sub(tag, r"![](<\1>)", markdown), attachments)

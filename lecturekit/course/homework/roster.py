@@ -109,7 +109,8 @@ def read_roster(path: Path) -> Roster:
     complete = [c for c in columns if kind != "table" and all(row[c] for row in rows)]
     key = (complete or columns)[0]
     for row in rows:
-        _require_id(path, row[key], _name(row, headers, kind), [row[c] for c in columns])
+        name = _name(row, headers, kind).strip() or next(filter(None, row.values()), "")
+        _require_id(path, row[key], name, [row[column] for column in columns])
     refuse_repeats(row[key] for row in rows)
     students = {
         row[key]: {
@@ -163,7 +164,10 @@ def _require_id(path: Path, student: str, name: str, ids: list[str]) -> None:
             "the roster again, and do not open and save it, or format the column as text first."
         )
     if not student:
-        raise HomeworkError(f"{path}: the student {name!r} has no id.")
+        raise HomeworkError(
+            f"{path}: the row of {name!r} has no id. Give it one, or delete it. A platform's "
+            "export needs neither if its headers and their order are left as they came."
+        )
     if not is_safe(student):
         raise HomeworkError(
             f"{path}: the id '{student}' is unsafe as a file name. "
