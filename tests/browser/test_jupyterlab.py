@@ -30,7 +30,7 @@ def live(page, text):
 
 
 def test_dragging_a_slider_changes_the_picture_and_its_numbers(page):
-    explorer = live(page, "L(θ₂) / L(θ₁)")
+    explorer = live(page, "L(b) / L(a)")
     picture = explorer.locator(".lk-picture")
     before = picture.get_attribute("src")
     lab.drag(page, explorer.get_by_role("slider").first, 1)

@@ -32,7 +32,7 @@ def page(tmp_path_factory):
         # Voila's page asks a public host for an icon font, which no lesson needs.
         page.route(lambda url: not url.startswith(home), lambda route: route.abort())
         page.goto(f"{home}voila/render/{LESSON.name}?token={token}")
-        expect(page.get_by_role("button", name="New sample")).to_be_visible()
+        expect(page.get_by_role("button", name="New sample").last).to_be_visible()
         yield page
 
 
@@ -42,7 +42,7 @@ def test_code_is_hidden_and_its_output_is_not(page):
 
 
 def test_a_slider_moves_the_picture_and_its_numbers(page):
-    explorer = page.locator(".lk-live", has_text="L(θ₂) / L(θ₁)")
+    explorer = page.locator(".lk-live", has_text="L(b) / L(a)")
     before = explorer.locator(".lk-picture").get_attribute("src")
     lab.drag(page, explorer.get_by_role("slider").first, 1)
     ratio = (0.62 / 0.45) ** 560 * (0.38 / 0.55) ** 440

@@ -71,6 +71,16 @@ def test_explorers_have_words_and_numbers(run):
         assert explorer.frame().readout or not explorer.controls, explorer.name
 
 
+def test_named_settings_draw_different_pictures_and_are_named_in_the_text(run):
+    prose = " ".join(c.source for c in run.notebook.cells if c.cell_type == "markdown")
+    for explorer in run.explorers:
+        pictures = {
+            explorer.frame(**values).image.tobytes() for values in explorer.settings.values()
+        }
+        assert len(pictures) == len(explorer.settings), explorer.name
+        assert not [name for name in explorer.settings if name not in prose], explorer.name
+
+
 def test_exercises_pass_the_solution_only_and_answer_each_mistake(run):
     for exercise in (live for live in run.live if isinstance(live, Exercise)):
         assert exercise.check(exercise.answer).status == "right", exercise.question

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import stats
 
@@ -57,10 +57,10 @@ def test_figures_4_and_5(lesson):
 def test_numbers_quoted_from_the_explorers(lesson):
     ratio, christenings = (lesson("01").namespace[name] for name in ("ratio", "christenings"))
     assert ratio.frame().readout == {
-        "y": "56", "R(θ₁)": "0.08819", "R(θ₂)": "0.472", "L(θ₂) / L(θ₁)": "5.352",
+        "y": "56", "R(a)": "0.08819", "R(b)": "0.472", "L(b) / L(a)": "5.352",
     }  # fmt: skip
-    assert ratio.frame(n=200).readout["L(θ₂) / L(θ₁)"] == f"{5.35246398656**2:.4g}"
-    assert float(ratio.frame(n=1000, first=0.2, second=0.3).readout["L(θ₂) / L(θ₁)"]) > 1e70
+    assert pressed(ratio, "200 trials").readout["L(b) / L(a)"] == f"{5.35246398656**2:.4g}"
+    assert float(pressed(ratio, "Two poor values").readout["L(b) / L(a)"]) > 1e70
     # A Normal hump's width at half height is 2√(2 ln 2) standard errors.
     for years, se in ((1, 0.00501759409431124), (82, 0.000515925209199833)):
         width = christenings.frame(years=years).readout["width at half height"]
@@ -81,3 +81,46 @@ def test_nbval_catches_a_five_percent_error_in_the_ratio(tmp_path):
     assert result.returncode == 1
     assert "L(0.62) / L(0.45) = 5.352" in result.stdout
     assert "L(0.62) / L(0.45) = 5.620" in result.stdout
+
+
+def test_named_settings(lesson):
+    names = lesson("01").namespace
+
+    def readout(explorer, setting):
+        return pressed(names[explorer], setting).readout
+
+    assert readout("table", "No boys")["area under the row"] == f"{1 / 6:.3f}"
+    assert readout("table", "Twenty births")["area under the row"] == f"{1 / 21:.3f}" == "0.048"
+    smaller = readout("two_humps", "A smaller θ")
+    assert (round(float(smaller["P(Y = y; θ)"]), 4), smaller["R(θ)"]) == (0.0071, "0.08819")
+    hopeless = readout("two_humps", "A hopeless θ")
+    exact = math.comb(1000, 560) * Fraction(1, 5) ** 560 * Fraction(4, 5) ** 440
+    assert float(hopeless["P(Y = y; θ)"]) / float(exact) == pytest.approx(1, rel=1e-3)
+    assert round(math.log10(float(hopeless["R(θ)"]))) == -136
+    large = readout("ratio", "1,000 trials")
+    assert (round(float(large["L(b) / L(a)"]), -6), round(float(large["R(b)"]), 4)) == (
+        19e6,
+        0.0005,
+    )
+    everything = readout("christenings", "All 82 years")
+    assert (everything["n"], everything["θ̂"]) == ("938,223", "0.5163")
+    assert -500 < float(everything["ℓ(θ) − ℓ(θ̂)"]) < -490
+    for setting in ("100 studies", "1,000 studies"):
+        spread = float(readout("dropping", setting)["standard deviation so far"])
+        assert spread == pytest.approx(stats.binom.std(20, 0.56) / 20, abs=0.015)
+    assert readout("studies", "400 trials")["exact"] == "0.0248"
+    values, shares = labelled(pressed(names["studies"], "A rare event").axes[1], "simulated")
+    assert (values[1], shares[1]) == (0, pytest.approx(0.95**10, abs=0.02))
+
+
+def test_worked_example_and_derivations():
+    six, three = (stats.expon.pdf([2, 5, 11], scale=mean).prod() for mean in (6, 3))
+    assert float(shown("01", r"\frac{L(6)}{L(3)} =", side=1)) == pytest.approx(six / three)
+    third_head = shown("01", r"\, \theta = 55", {r"\theta": 0.3})
+    assert 55 * float(third_head) == pytest.approx(stats.nbinom.pmf(9, 3, 0.3))
+    x, width = (
+        np.array([0.3, 1.1, 2.8]),
+        float(shown("01", "so the width is $", {"n": 3, r"\ln 2": sp.log(2)})),
+    )
+    edge, top = (stats.norm.pdf(x, x.mean() + step).prod() for step in (width / 2, 0))
+    assert edge / top == pytest.approx(0.5)

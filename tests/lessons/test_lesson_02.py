@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import optimize, stats
 
@@ -45,7 +45,9 @@ def test_exercise_answers_are_maxima(lesson):
 
 def test_boundary_spike(lesson):
     boundary = lesson("02").namespace["boundary"]
-    for size, truth, share in ((4, 0.2, 0.345), (100, 0.2, 0.023), (100, 0.0, 0.5)):
+    inside, edge = (boundary.settings[f"100 readings, truth {truth}"] for truth in (0.2, 0))
+    for values, share in ((boundary.values, 0.345), (inside, 0.023), (edge, 0.5)):
+        size, truth = values["n"], values["truth"]
         assert stats.norm.cdf(0, truth, size**-0.5) == pytest.approx(share, abs=5e-4)
         _, heights = labelled(boundary.frame(n=size, truth=truth).axes[1], "exactly 0")
         assert heights[1] == pytest.approx(share, abs=0.015)
@@ -57,7 +59,10 @@ def test_laplace_kinks(lesson):
     grid, heights = kinks.frame().axes[0].lines[0].get_data()
     exact = stats.laplace.logpdf([-44, 24, 28, 29, 30], grid[:, None]).sum(1)
     assert heights == pytest.approx(exact - exact.max())
-    settings = ({}, {"wild": 16}, {"wild": 40}, {"n": 4})
+    settings = (
+        {},
+        *(kinks.settings[name] for name in ("Wild at 16", "Wild at 40", "Four readings")),
+    )
     tops = [kinks.frame(**values).readout["highest at"] for values in settings]
     assert tops == ["28", "28", "29", "28 to 29"]
 
@@ -73,11 +78,36 @@ def test_flat_top_is_where_the_likelihood_is_one(lesson):
 def test_cauchy_peaks(lesson):
     peaks = lesson("02").namespace["peaks"]
     assert peaks.frame(a=1.0).readout["peaks at"] == "0.00"
-    assert peaks.frame(a=2.0).readout == {
+    assert pressed(peaks, "Data at ±2").readout == {
         "slope": "0.00", "second derivative": "0.48", "peaks at": "-1.73 and 1.73",
     }  # fmt: skip
-    frame = peaks.frame(a=5.0, copies=2)
+    frame = pressed(peaks, "Two at 5, one at −5")
     grid, heights = frame.axes[0].lines[0].get_data()
     exact = stats.cauchy.logpdf([-5, 5, 5], grid[:, None]).sum(1)
     assert heights == pytest.approx(exact - exact.max())
     assert " and " in frame.readout["peaks at"]
+
+
+def test_midrange_against_mean_at_the_named_sizes(lesson):
+    flat_top = lesson("02").namespace["flat_top"]
+    two, ten, hundred = (
+        pressed(flat_top, f"{k} observations").readout for k in ("Two", "Ten", 100)
+    )
+
+    def exact(readout, name):
+        return float(readout[f"1000 × MSE, {name}"].split()[-1].rstrip(")"))
+
+    assert two["1000 × MSE, midrange"] == two["1000 × MSE, mean"]
+    assert exact(ten, "midrange") / exact(hundred, "midrange") == pytest.approx(78, abs=1)
+    assert round(exact(hundred, "mean") / exact(hundred, "midrange")) == 17
+    assert hundred["mean on the flat top"] == "no"
+
+
+def test_derivations():
+    x = np.array([1.2, 3.0, 1.7])
+    best = optimize.minimize_scalar(lambda t: -stats.pareto.logpdf(x, t).sum(), bounds=(0.1, 10))
+    root = shown("02", r"the one root $\hat\theta =", {"n": 3, "t": np.log(x).sum()})
+    assert best.x == pytest.approx(float(root), abs=1e-4)
+    largest = stats.triang(1, scale=2).rvs((100_000, 3), random_state=0).max(axis=1)
+    mean = shown("02", r"\Big)^{2n} dt =", {"n": 3, r"\theta^*": 2})
+    assert largest.mean() == pytest.approx(float(mean), abs=0.004)

@@ -192,9 +192,9 @@ def test_frames_load_only_when_wanted(visit):
 
 
 def test_the_numbers_are_those_of_the_controls_after_every_key(visit):
-    explorer = visit(FIRST).locator(".lk-explorer", has_text="L(θ₂) / L(θ₁)")
+    explorer = visit(FIRST).locator(".lk-explorer", has_text="L(b) / L(a)")
     seen = {tuple(settled(explorer))}
-    moves = [("n", "ArrowRight"), ("θ₁", "ArrowLeft"), ("n", "End"), ("θ₂", "Home"), ("n", "Home")]
+    moves = [("n", "ArrowRight"), ("a", "ArrowLeft"), ("n", "End"), ("b", "Home"), ("n", "Home")]
     for name, key in moves:
         explorer.get_by_role("slider", name=name, exact=True).press(key)
         n, first, second = values = tuple(settled(explorer))
@@ -205,7 +205,7 @@ def test_the_numbers_are_those_of_the_controls_after_every_key(visit):
         shown = explorer.locator(".lk-readout b").last.inner_text()
         assert float(shown) == pytest.approx(math.exp(log_ratio), rel=1e-3, abs=0)
         alt = explorer.get_by_role("img").get_attribute("alt")
-        assert f"n = {n:g}, θ₁ = {first:g}, θ₂ = {second:g}" in alt and shown in alt
+        assert f"n = {n:g}, a = {first:g}, b = {second:g}" in alt and shown in alt
 
 
 def test_the_picture_follows_a_drag_a_menu_and_a_check_box(visit):
@@ -233,7 +233,7 @@ def test_the_picture_follows_a_drag_a_menu_and_a_check_box(visit):
 
 
 def test_a_new_sample_changes_the_numbers_and_not_the_controls(visit):
-    explorer = visit(FIRST).locator(".lk-explorer", has_text="New sample")
+    explorer = visit(FIRST).locator(".lk-explorer", has_text="mean of the estimates")
     before = explorer.locator(".lk-readout").text_content()
     explorer.get_by_role("button", name="New sample").click()
     expect(explorer.locator(".lk-readout")).not_to_have_text(before)
