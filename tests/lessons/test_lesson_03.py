@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import stats
 
@@ -62,7 +62,12 @@ def test_exercise_answers_by_enumeration(lesson):
 
 
 def test_the_slice_is_the_distribution_of_the_score(lesson):
-    frame = lesson("03").namespace["slices"].frame(theta=0.4)
+    slices = lesson("03").namespace["slices"]
+    means = [
+        pressed(slices, name).readout["exact"] for name in ("Slice at 0.4, n = 80", "Slice at 1")
+    ]
+    assert means == ["40.00", "-8.00"]
+    frame = pressed(slices, "Slice at 0.4")
     assert frame.readout["exact"] == "10.00"
     chance, scores = labelled(frame.axes[1], "exact")
     assert chance == pytest.approx(stats.poisson.pmf(np.round(0.4 * (scores + 20)), 12))
@@ -72,7 +77,10 @@ def test_the_slice_is_the_distribution_of_the_score(lesson):
 
 def test_simulated_moments_stand_beside_the_exact_ones(lesson):
     names = lesson("03").namespace
-    readout = names["equality"].frame(theta=0.5).readout | names["spreads"].frame(n=80).readout
+    readout = pressed(names["equality"], "Evaluate at 0.5").readout
+    readout |= pressed(names["spreads"], "80 counts").readout
+    assert (readout["its exact value"], readout["exact"]) == ("133.3", "0.00750")
+    assert float(pressed(names["equality"], "Evaluate at 3").readout["mean of Jₙ"].split()[0]) < 0
     exact = {
         "mean of s": 10, "variance of s": 80, "mean of Jₙ": 60,
         "variance of the score": 80 / 0.6, "variance of θ̂": 0.6 / 80,
@@ -84,10 +92,29 @@ def test_simulated_moments_stand_beside_the_exact_ones(lesson):
 
 def test_curvature_falls_in_1880(lesson):
     names = lesson("03").namespace
-    sizes, observed = labelled(names["curvature"].frame(years=20).axes[1], "observed Jₙ(θ̂)")
+    sizes, observed = labelled(
+        pressed(names["curvature"], "Twenty years").axes[1], "observed Jₙ(θ̂)"
+    )
     for size, height in zip(sizes, observed, strict=True):
         counts = names["army"].sort_values("year")["deaths"].to_numpy()[: int(size)]
         heights = stats.poisson.logpmf(counts, counts.mean() + np.c_[[-1e-4, 0, 1e-4]]).sum(1)
         assert height == pytest.approx(-np.diff(heights, 2)[0] / 1e-8, rel=1e-4)
-    assert list(observed[4:6].round(1)) == [113.6, 109.1]
+    for name, quoted in (("Five years", ("0.440", "113.6")), ("Six years", ("0.550", "109.1"))):
+        readout = pressed(names["curvature"], name).readout
+        assert (readout["θ̂"], readout["Jₙ(θ̂)"]) == quoted
     assert names["army"].query("year == 1880")["deaths"].sum() == 11
+
+
+def test_worked_example_and_derivations():
+    names = {"n": 1, r"\bar x": 1.7, r"\theta": 1, r"\sigma": 2}
+    score = shown("03", r"variances add: $$s(\theta) =", names)
+    assert float(score) == pytest.approx(slope(lambda t: stats.norm.logpdf(1.7, t, 2), 1))
+    pareto = shown("03", r"s(\theta; x) =", {r"\theta": 3, "x": 1.7})
+    assert float(pareto) == pytest.approx(slope(lambda t: stats.pareto.logpdf(1.7, t), 3))
+    assert stats.pareto(3).expect(lambda v: (np.log(v) - 1 / 3) ** 2) == pytest.approx(1 / 9)
+    sigma = sp.Symbol("sigma", positive=True)
+    log_density = -sp.log(sigma) - x**2 / (2 * sigma**2)
+    assert same(log_density.diff(sigma), shown("03", r"s(\sigma) =", {"x": x}))
+    assert same(-log_density.diff(sigma, 2), shown("03", r"J_1(\sigma) =", {"x": x}))
+    information = stats.norm(0, 2).expect(lambda v: (v**2 / 8 - 1 / 2) ** 2)
+    assert information == pytest.approx(float(shown("03", r"I_1(\sigma) =", {r"\sigma": 2})))

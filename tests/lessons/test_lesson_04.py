@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import stats
 
@@ -38,7 +38,7 @@ def test_rank_estimators_from_raw_samples(lesson):
 
 def test_rate_and_uniform_estimators_by_integration():
     totals = stats.gamma(5, scale=1 / 1.5)
-    for power, before in ((1, r"\frac1S \Big) ="), (2, r"\frac1{S^2} \Big) =")):
+    for power, before in ((1, r"\frac1Y \Big) ="), (2, r"\frac1{Y^2} \Big) =")):
         moment = shown("04", before, {"n": 5, r"\lambda": 1.5}, side=1)
         assert totals.expect(lambda total, p=power: total**-p) == pytest.approx(float(moment))
     largest = stats.beta(10, 1, scale=3)
@@ -64,22 +64,47 @@ def test_bound_for_the_chance_of_survival(lesson):
 
 def test_the_cloud_collapses_to_the_line(lesson):
     cloud = lesson("04").namespace["cloud"]
-    scores, estimates = labelled(cloud.frame(w=1.0).axes[0], "samples")
+    scores, estimates = labelled(pressed(cloud, "The mean alone").axes[0], "samples")
     assert estimates == pytest.approx(60 + 150 * scores)
     scores, estimates = labelled(cloud.frame().axes[0], "samples")
     assert np.var(estimates - 150 * scores) == pytest.approx(161, rel=0.3)
-    for values in ({"w": 2.0}, {"rival": "shortest"}, {"n": 4, "theta": 90}):
-        covariance, error = map(float, cloud.frame(**values).readout["covariance"].split(" ± "))
+    for values in (*cloud.settings.values(), {"rival": "shortest"}, {"n": 4, "theta": 90}):
+        readout = cloud.frame(**values | {"show": True}).readout
+        covariance, error = map(float, readout["covariance"].split(" ± "))
         assert abs(covariance - 1) < 4 * error
 
 
 def test_numbers_quoted_from_the_explorers(lesson):
     rates, shrinking = (lesson("04").namespace[name] for name in ("rates", "shrinking"))
-    assert [rates.frame(n=size).readout["efficiency"] for size in (5, 200)] == ["0.60", "0.99"]
+    assert [
+        frame.readout["efficiency"] for frame in (rates.frame(), pressed(rates, "200 intervals"))
+    ] == ["0.60", "0.99"]
     for size, factor, ratio in ((4, 0.8, 0.8), (24, 0.96, 0.96)):
-        frame = shrinking.frame(n=size, c=factor)
+        frame = pressed(shrinking, f"c = {factor}, n = {size}")
         assert float(frame.readout["MSE ÷ bound"]) == ratio
-        grid, heights = labelled(frame.axes[1], "MSE")
+        grid, heights = labelled(shrinking.frame(n=size, c=0.6).axes[1], "MSE")
         assert grid[heights.argmin()] == pytest.approx(factor)
+        frame = shrinking.frame(n=size)
         grid, density = labelled(frame.axes[0], "plain mean")
         assert density == pytest.approx(stats.gamma.pdf(grid, size, scale=60 / size))
+
+
+def test_the_shortest_interval_never_improves(lesson):
+    rivals = lesson("04").namespace["rivals"]
+    for size in (6, 60):
+        readout = pressed(rivals, f"{size} intervals").readout
+        assert readout["sd, shortest"].endswith("(exact 60.0)")
+        assert readout["sd, mean"].endswith(f"(exact {60 / size**0.5:.1f})")
+
+
+def test_derivations():
+    x = sp.Symbol("x", positive=True)
+    score = sp.diff(-sp.log(theta) / 2 - (x - theta) ** 2 / (2 * theta), theta)
+    names = {"n": 1, "Q": x**2}
+    assert same(score, shown("04", "Differentiate twice: $$s =", names))
+    information = shown("04", r"\frac{n(\theta + \theta^2)}{\theta^3} =", names)
+    variance = stats.norm(3, 3**0.5).expect(sp.lambdify(x, score.subs(theta, 3) ** 2))
+    assert variance == pytest.approx(float(information.subs(theta, 3)))
+    assert same(1 / information / theta, shown("04", r"$\theta/n$, so its efficiency is $"))
+    assert same(theta + score / information, shown("04", r"would equal $\theta + s/I_n =", names))
+    assert stats.beta(1 / 3, 1).expect(lambda v: (np.log(v) + 3) ** 2) == pytest.approx(3**2)

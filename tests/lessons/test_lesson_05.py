@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import optimize, special, stats
 
@@ -49,7 +49,7 @@ def test_price_of_a_nuisance_parameter():
 def test_law_of_the_normal_estimators_from_raw_samples():
     x = np.random.default_rng(0).normal(3, 2, (100_000, 5))
     variances = x.var(axis=1)
-    df = int(shown("05", r"\frac{n \hat\sigma^2}{\sigma^2} \sim \chi^2", {"n": 5}))
+    df = int(shown("05", r"\frac{n \hat\sigma^2}{\sigma^{*2}} \sim \chi^2", {"n": 5}))
     assert stats.kstest(5 * variances / 4, stats.chi2(df).cdf).pvalue > 0.01
     assert abs(np.corrcoef(abs(x.mean(axis=1) - 3), variances)[0, 1]) < 0.01
     assert variances.var() == pytest.approx(2 * 4 / 25 * 16, rel=0.03)
@@ -60,31 +60,31 @@ def test_law_of_the_normal_estimators_from_raw_samples():
 def test_contours_lie_at_their_heights(lesson):
     names = lesson("05").namespace
     hill, x = names["hill"], names["speed"][:10]
-    means, variances = labelled(hill.frame().axes[0], "R = 0.5 and 0.1")
+    means, variances = labelled(hill.frame(n=10).axes[0], "R = 0.5 and 0.1")
     drawn = np.isfinite(means)
     heights = stats.norm.logpdf(x[:, None], means[drawn], np.sqrt(variances[drawn])).sum(axis=0)
     top = stats.norm.logpdf(x, x.mean(), x.std()).sum()
     assert set(np.exp(heights - top).round(6)) == {0.1, 0.5}
-    for times, height in ((0.5, "0.216"), (1.5, "0.697")):
-        readout = hill.frame(times=times).readout
+    for name, height in (("Ten, variance halved", "0.216"), ("Ten, variance × 1.5", "0.697")):
+        readout = pressed(hill, name).readout
         assert (readout["R at the dot"], readout["quadratic approximation"]) == (height, "0.535")
 
 
 def test_clouds_and_their_ellipses(lesson):
     normal, gamma = (lesson("05").namespace[name] for name in ("normal_cloud", "gamma_cloud"))
-    frame = normal.frame()
+    frame = pressed(normal, "Five measurements")
     assert frame.readout["exact share"] == f"{stats.chi2.cdf(5, 4):.3f}" == "0.713"
     grid, density = labelled(frame.axes[1], "exact")
     assert density == pytest.approx(stats.chi2.pdf(grid, 4, scale=1 / 5))
 
-    frame = gamma.frame(n=400)
+    frame = pressed(gamma, "400 observations")
     shape, scale = labelled(frame.axes[0], "ellipse of the bound")
     steps = np.array([5 * (shape - 1), scale - 1])
     information = 400 * np.array([[special.polygamma(1, 5), 1], [1, 5]])
     assert np.sum(steps * (information @ steps), axis=0) == pytest.approx(stats.chi2.ppf(0.9, 2))
-    inside = frame.readout["inside the left ellipse (limit 0.90)"]
+    inside = frame.readout["inside the ellipse (limit 0.90)"]
     assert float(inside.split()[0]) == pytest.approx(0.9, abs=0.03)
-    too_large = gamma.frame(n=10).readout["mean of α̂ / true α"]
+    too_large = pressed(gamma, "Ten observations").readout["mean of α̂ / α*"]
     assert float(too_large.split()[0]) == pytest.approx(1.4, abs=0.05)
 
 
@@ -97,9 +97,29 @@ def test_profile_is_the_best_over_the_scale(lesson):
             lambda scale: -stats.gamma.logpdf(rain, shape, scale=scale).sum(), bounds=(1, 40)
         ).fun
 
-    shapes, heights = labelled(skyline.frame().axes[1], "profile")
+    shapes, heights = labelled(pressed(skyline, "Add the profile").axes[1], "profile")
     expected = np.exp([best(shape) - best(4.71708) for shape in shapes[::150]])
     assert heights[::150] == pytest.approx(expected, rel=1e-6)
-    for size in (30, 50, 70):
-        assert float(skyline.frame(n=size).readout["ratio"]) == pytest.approx(3, abs=0.3)
+    for name in ("Add the profile", "30 cities"):
+        assert float(pressed(skyline, name).readout["ratio"]) == pytest.approx(3, abs=0.3)
     assert stats.skew(rain) < 0
+
+
+def test_the_trigamma_series_exceeds_its_integral():
+    for shape in (0.1, 1, 30):
+        series = np.sum(1 / (shape + np.arange(10**6)) ** 2) + 1e-6
+        assert series == pytest.approx(special.polygamma(1, shape))
+        assert series > 1 / shape
+
+
+def test_worked_example_and_derivation():
+    a, b = sp.symbols("theta_1 theta_2", positive=True)
+    jar = sp.hessian(a**2 / 2 + (a + b) ** 2 / 2, (a, b))
+    assert (jar, jar.inv()) == (shown("05", "$$I_n ="), shown("05", r"\qquad I_n^{-1} ="))
+    chances = [a, b, 1 - a - b]
+    scores = [sp.Matrix([sp.log(p)]).jacobian([a, b]) for p in chances]
+    information = n * sum((p * s.T * s for p, s in zip(chances, scores, strict=True)), sp.zeros(2))
+    assert same(information, shown("05", r"I_n(\theta_1, \theta_2) =", {"r": 1 - a - b}))
+    assert same(information.inv(), shown("05", r"I_n(\theta_1, \theta_2)^{-1} ="))
+    lead = sp.Matrix([1, -1])
+    assert same((lead.T * information.inv() * lead)[0], shown("05", "Theorem, the bound is $"))
