@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import integrate, optimize, stats
 
@@ -50,19 +50,25 @@ def test_tangent_and_parabola_lead_to_the_next_guess(lesson):
     square, slope, _ = np.polyfit(*labelled(frame.axes[0], "parabola"), 2)
     assert -slope / (2 * square) == pytest.approx(after, abs=1e-6)
     assert np.roots(np.polyfit(*labelled(frame.axes[1], "tangent"), 1)) == pytest.approx([after])
-    assert tangents.frame(start=6.0).readout["next guess"].startswith("-2.23,")
-    for start in (0.2, 5.0):
-        end = float(tangents.frame(start=start, step=8).readout["next guess"])
+    assert pressed(tangents, "Start at 6").readout["next guess"].startswith("-2.23,")
+    for name in ("Start at 0.2", "Start at 5"):
+        end = float(tangents.frame(**tangents.settings[name] | {"step": 8}).readout["next guess"])
         assert end == pytest.approx(RIVERS_SHAPE, abs=1e-4)
 
 
 def test_race_shows_linear_and_quadratic_convergence(lesson):
-    ax = lesson("06").namespace["race"].frame().axes[1]
+    race = lesson("06").namespace["race"]
+    ax = pressed(race, "Eight steps from 8").axes[1]
     newton, scoring, damped = (labelled(ax, name)[1] for name in ("Newton", "scoring", "damped"))
     observed = 2 * stats.logistic.pdf(SAMPLE, LOGISTIC_MLE).sum()
     assert np.diff(scoring)[-1] == pytest.approx(-np.log10(1 - observed / (10 / 3)), abs=1e-3)
     assert damped[3] > 2 * damped[2] > 0
     assert newton[-1] < -3
+    ax = pressed(race, "Eight steps from 3").axes[1]
+    assert labelled(ax, "Newton")[1] == pytest.approx(labelled(ax, "damped")[1])
+    ax = pressed(race, "Eight steps from −4").axes[1]
+    ahead = labelled(ax, "damped")[1] > labelled(ax, "scoring")[1]
+    assert not ahead[4] and ahead[5:].all()
 
 
 def test_plain_newton_finds_the_valley_and_safeguards_find_peaks(lesson):
@@ -73,7 +79,10 @@ def test_plain_newton_finds_the_valley_and_safeguards_find_peaks(lesson):
             lambda theta: sign * stats.cauchy.logpdf(names["CLUSTERS"], theta).sum(), bounds=bounds
         ).x
 
-    assert names["basins"].frame().readout["end"] == f"{turning_point(1, (-3, 2)):.3f}"
+    end = pressed(names["basins"], "From the mean").readout["end"]
+    assert end == f"{turning_point(1, (-3, 2)):.3f}" and round(float(end), 2) == -1.35
+    safe = pressed(names["basins"], "With safeguards").readout
+    assert float(safe["information Jₙ"]) > 0
     ends = np.unique(names["CAUCHY_PATHS"][True][-1].round(4))
     assert ends == pytest.approx([turning_point(-1, (-6, -2)), turning_point(-1, (0, 5))], abs=2e-4)
 
@@ -88,5 +97,22 @@ def test_one_step_needs_a_good_start(lesson):
     assert ratio(n=400, start="median") == pytest.approx(4 / 3, abs=0.09)
     for start in ("mean", "median"):
         assert ratio(n=400, start=start, steps=1) == pytest.approx(1, abs=0.005)
+        assert ratio(**explorer.settings[f"One step from the {start}"]) == pytest.approx(
+            1, abs=0.02
+        )
+    assert ratio(**explorer.settings["Two steps from one observation"]) > 1.5
     poor = [ratio(n=n, start="first observation", steps=2) for n in (20, 100, 400)]
     assert 1 < poor[0] < poor[1] < poor[2]
+
+
+def test_worked_example_and_derivations():
+    theta, rate, eta, mean = sp.symbols("theta lambda eta mean", positive=True)
+
+    def after(loglik, guess):
+        return guess - loglik.diff(guess) / loglik.diff(guess, 2)
+
+    step = after(20 * sp.log(theta) - 10 * theta, theta)
+    assert float(step.subs(theta, step.subs(theta, 1))) == 1.875
+    names = {r"\bar x": mean}
+    assert same(after(sp.log(rate) - rate * mean, rate), shown("06", r"\frac{s}{J_n} =", names))
+    assert same(after(mean * eta - sp.exp(eta), eta), shown("06", r"\frac{s}{I_n} =", names))

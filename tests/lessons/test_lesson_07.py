@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import integrate, stats
 
@@ -25,7 +25,7 @@ def test_poisson_score_and_information_on_two_scales():
 
 
 def test_biases_by_integration_and_summation():
-    square = shown("07", r"\operatorname{Var}(\bar X) =", {r"\mu": 1.5, r"\sigma": 2, "n": 5})
+    square = shown("07", r"\operatorname{Var}_\mu(\bar X) =", {r"\mu": 1.5, r"\sigma": 2, "n": 5})
     assert stats.norm(1.5, math.sqrt(4 / 5)).expect(np.square) == pytest.approx(float(square))
     mean = stats.poisson(10).expect(lambda total: np.exp(-total / 5))
     assert mean == pytest.approx(math.exp(10 * (math.exp(-1 / 5) - 1)))
@@ -53,13 +53,14 @@ def test_averaged_bernoulli_product():
 
 def test_averaged_estimator_is_unbiased_with_the_variance_drawn(lesson):
     averaging = lesson("07").namespace["averaging"]
-    rates, drawn = labelled(averaging.frame(n=5).axes[1], "averaged")
+    rates, drawn = labelled(averaging.frame(n=5, theta=4.0).axes[1], "averaged")
     totals = np.arange(200)[:, None]
     chances, estimates = stats.poisson.pmf(totals, 5 * rates), 0.8**totals
     assert np.sum(chances * estimates, axis=0) == pytest.approx(np.exp(-rates))
     variances = np.sum(chances * (estimates - np.exp(-rates)) ** 2, axis=0)
     assert drawn == pytest.approx(variances / (np.exp(-2 * rates) * rates / 5))
-    readout = averaging.frame(n=200, theta=3.9).readout
+    assert pressed(averaging, "A very low rate").readout["exact"] == "1.05"
+    readout = pressed(averaging, "Rate 3.9, n = 200").readout
     ratio, error = map(float, readout["ratio of variances"].split("±"))
     assert round(float(readout["exact"])) == 12
     assert ratio == pytest.approx(float(readout["exact"]), abs=3 * error)
@@ -86,11 +87,31 @@ def test_heights_survive_a_change_of_scale_and_areas_do_not(lesson, scale, inver
 
 
 @pytest.mark.parametrize(
-    ("model", "same"),
-    [("Poisson", True), ("Normal, variance 3", True), ("Normal, variance unknown", False)],
+    ("setting", "same"),
+    [("All in one interval", True), ("Known variance", True), ("Unknown variance", False)],
 )
-def test_equal_totals_give_one_likelihood_only_in_some_models(lesson, model, same):
-    left, right = lesson("07").namespace["same_total"].frame(model=model, heap=1.0).axes
+def test_equal_totals_give_one_likelihood_only_in_some_models(lesson, setting, same):
+    left, right = pressed(lesson("07").namespace["same_total"], setting).axes
     counts = [labelled(left, f"sample {name}")[1][1::3] for name in "AB"]
     assert counts[0].sum() == counts[1][0] == 90
     assert np.allclose(*(labelled(right, f"sample {name}")[1] for name in "AB")) == same
+
+
+def test_named_settings(lesson):
+    two_scales, squares = (lesson("07").namespace[name] for name in ("two_scales", "squares"))
+    height = stats.poisson.pmf(6, 4) / stats.poisson.pmf(6, 6)
+    assert pressed(two_scales, "θ = 1").readout["both dots"] == f"{height:.2f}" == "0.65"
+    large = pressed(two_scales, "200 counts").readout
+    assert (large["shaded, left"], large["right"]) == ("48%", "51%")
+    for name in ("Truth 0", "Truth 2"):
+        bias, error = map(float, pressed(squares, name).readout["simulated bias"].split("±"))
+        assert bias == pytest.approx(1, abs=4 * error)
+
+
+def test_worked_example_and_derivation():
+    odds = sp.Symbol("odds", positive=True)
+    loglik = 40 * sp.log(odds) - 50 * sp.log(1 + odds)
+    assert sp.solve(loglik.diff(odds)) == [4]
+    assert round(float(-loglik.diff(odds, 2).subs(odds, 4)) ** -0.5, 2) == 1.41
+    chance = shown("07", r"(n\theta)^y/y!} = \frac yn", {"n": 5, "y": 3}) * sp.Rational(3, 5)
+    assert float(chance) == pytest.approx(stats.binom.pmf(1, 3, 1 / 5))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sympy as sp
-from drawing import labelled
+from drawing import labelled, pressed
 from formulas import same, shown
 from scipy import optimize, stats
 
@@ -75,7 +75,7 @@ def test_only_rss_stays_chi_squared_when_the_means_differ(last_mean, mean_ess):
     groups = [rng.normal(mu, 1, (20_000, n)) for mu, n in ((0, 2), (0, 2), (last_mean, 6))]
     ess, rss, tss = sums_of_squares(groups)
     assert ess.mean() == pytest.approx(mean_ess, abs=4 * stats.sem(ess))
-    df = int(shown("08", r"\frac{\text{RSS}}{\sigma^2} \sim \chi^2", {"N": 10, "g": 3}))
+    df = int(shown("08", r"\frac{\text{RSS}}{\sigma^{*2}} \sim \chi^2", {"N": 10, "g": 3}))
     assert stats.kstest(rss, stats.chi2(df).cdf).pvalue > 0.01
     laws = (ess, stats.chi2(2)), (tss, stats.chi2(9)), (ess / 2 / (rss / 7), stats.f(2, 7))
     for values, law in laws:
@@ -84,13 +84,18 @@ def test_only_rss_stays_chi_squared_when_the_means_differ(last_mean, mean_ess):
 
 def test_numbers_quoted_from_the_tables(lesson):
     four_counts, pooling = (lesson("08").namespace[name] for name in ("four_counts", "pooling"))
-    large = {"n11": 1000, "n21": 1000}
-    for counts, se in (({}, "0.51"), (large, "0.49"), (large | {"n12": 250, "n22": 50}, "0.16")):
+    well, ill = (four_counts.settings[name] for name in ("More of the well", "More of the ill too"))
+    for counts, se in (({}, "0.51"), (well, "0.49"), (ill, "0.16")):
         readout = four_counts.frame(**counts).readout
         assert (readout["ψ̂"], readout["its standard error"]) == ("0.2", se)
     x, height = labelled(four_counts.frame().axes[1], "profile")
     assert x[np.argmax(height)] == pytest.approx(np.log(0.2))
-    assert list(pooling.frame(shift=1.0).readout.values()) == ["44.5%", "51.6%", "51%", "1.33"]
+    assert list(pressed(pooling, "The men's choices").readout.values()) == [
+        "44.5%",
+        "51.6%",
+        "51%",
+        "1.33",
+    ]
 
 
 def test_sums_of_squares_as_the_groups_move(lesson):
@@ -99,15 +104,39 @@ def test_sums_of_squares_as_the_groups_move(lesson):
     bars = labelled(squares.frame(second=1.0, kept=3).axes[1], "_sums")[1][1::3]
     assert bars == pytest.approx(sums_of_squares([control, first, second[:3] + 1]))
     f = stats.f_oneway(control, first, second).statistic
-    assert squares.frame(scatter=0.5).readout["F"] == f"{4 * f:.2f}"
-    level = squares.frame(first=0.35, second=-0.5).readout
+    assert pressed(squares, "Half the scatter").readout["F"] == f"{4 * f:.2f}"
+    assert pressed(squares, "Second treatment + 1").readout["RSS"] == "10.49"
+    level = pressed(squares, "Level means").readout
     assert level["RSS"] == "10.49" and float(level["F"]) < 0.01
 
 
 def test_the_f_curve_and_the_share_beyond_its_cut_off(lesson):
-    frame = lesson("08").namespace["chance"].frame(delta=0.5)
+    chance = lesson("08").namespace["chance"]
+    assert pressed(chance, "Groups of 100").readout["mean of ESS/σ*²"].endswith("(exact 2.00)")
+    frame = pressed(chance, "A real difference")
     x, density = labelled(frame.axes[1], "F(2, N − 3)")
     assert density == pytest.approx(stats.f.pdf(x, 2, 27))
     power = stats.ncf.sf(stats.f.isf(0.05, 2, 27), 2, 27, 5)
     assert round(power, 2) == 0.46
     assert float(frame.readout["F beyond it"].split()[0]) == pytest.approx(power, abs=0.02)
+
+
+def test_the_test_of_independence(lesson):
+    names = lesson("08").namespace
+    exact = stats.chi2_contingency(names["trial"], correction=False, lambda_="log-likelihood")
+    assert names["D"] == pytest.approx(exact.statistic)
+    assert round(exact.statistic, 1) == 47.9 and exact.pvalue < 1e-11
+    assert names["beyond"] == pytest.approx(0.05, abs=0.006)
+    assert names["spread"] == pytest.approx(1.02 * 0.1975, abs=0.001)
+
+
+def test_worked_example_and_derivations():
+    groups = [np.array([1.0, 3]), np.array([4.0, 6, 8]), np.array([9.0, 11])]
+    assert sums_of_squares(groups) == pytest.approx((64, 12, 76))
+    assert round(stats.f_oneway(*groups).statistic, 2) == 10.67
+    ess = shown("08", r"\frac{n_1 n_2}{N} d^2 =", {"d": 2 - 6, "n_1": 2, "n_2": 3})
+    assert float(ess) == pytest.approx(sums_of_squares(groups[:2])[0])
+    theta = sp.Symbol("theta", positive=True)
+    chances = (theta**2, 2 * theta * (1 - theta), (1 - theta) ** 2)
+    information = sum(p.diff(theta) ** 2 / p for p in chances)
+    assert same(information, shown("08", r"so $I_n(\theta) =", {"n": 1}))
