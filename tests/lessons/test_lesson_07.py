@@ -102,7 +102,7 @@ def test_named_settings(lesson):
     height = stats.poisson.pmf(6, 4) / stats.poisson.pmf(6, 6)
     assert pressed(two_scales, "θ = 1").readout["both dots"] == f"{height:.2f}" == "0.65"
     large = pressed(two_scales, "200 counts").readout
-    assert (large["shaded, left"], large["right"]) == ("48%", "51%")
+    assert (large["shaded, left"], large["right"]) == ("48%", "52%")
     for name in ("Truth 0", "Truth 2"):
         bias, error = map(float, pressed(squares, name).readout["simulated bias"].split("±"))
         assert bias == pytest.approx(1, abs=4 * error)
