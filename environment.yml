@@ -15,7 +15,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10.1
-  - scipy>=1.15
+  - scipy>=1.14
   - tqdm>=4.66
   # For the tests
   - hypothesis>=6.100

@@ -1,75 +1,75 @@
-"""One fit with standard errors and intervals, beside statsmodels' GenericLikelihoodModel."""
+"""Printing the fit of a model of one's own, intervals included, against a limit of a second."""
 
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from scipy import stats
-from statsmodels.base.model import GenericLikelihoodModel
+from scipy import special, stats
 
 import lecturekit as lk
 
 from .timing import Result, milliseconds
 
+N = 1000
 
-def frechet(x: np.ndarray, a: float, scale: float) -> np.ndarray:
+
+def frechet(x, a, scale):
     return np.log(a / scale) - (1 + a) * np.log(x / scale) - (x / scale) ** -a
 
 
-CASES: list[tuple[lk.Model, tuple, Callable[..., np.ndarray]]] = [
-    (lk.Gamma(), (2.5, 3.0), lambda x, a, b: stats.gamma.logpdf(x, a, scale=b)),
-    (lk.Normal(), (5.0, 2.0), lambda x, mu, v: stats.norm.logpdf(x, mu, np.sqrt(v))),
-    (lk.Logistic(), (1.0, 2.0), stats.logistic.logpdf),
-    (lk.Cauchy(), (1.0, 2.0), stats.cauchy.logpdf),
-    (lk.Laplace(), (1.0, 2.0), stats.laplace.logpdf),
-    (lk.Exponential(), (2.0,), lambda x, theta: stats.expon.logpdf(x, scale=theta)),
-    (lk.Cauchy(scale=1), (1.0,), stats.cauchy.logpdf),
-    (
-        lk.from_scipy(stats.weibull_min, loc=0),
-        (1.7, 3.0),
-        lambda x, c, scale: stats.weibull_min.logpdf(x, c, scale=scale),
+def extremes(x, mu, scale, xi):
+    t = 1 + xi * (x - mu) / scale
+    return -np.log(scale) - (1 + 1 / xi) * np.log(t) - t ** (-1 / xi)
+
+
+def mixture(x, p, mu1, mu2, sd1, sd2):
+    return np.log(p * stats.norm.pdf(x, mu1, sd1) + (1 - p) * stats.norm.pdf(x, mu2, sd2))
+
+
+def logistic(data, a, b, c, d, e):
+    line = a + b * data["age"] + c * data["height"] + d * data["dose"] + e * data["score"]
+    return stats.bernoulli.logpmf(data["ill"], special.expit(line))
+
+
+def patients(rng):
+    z = rng.normal(size=(4, N))
+    columns = {"age": 50 + 10 * z[0], "height": 170 + 8 * z[1], "dose": 3 + z[2], "score": z[3]}
+    return columns | {"ill": rng.binomial(1, special.expit([0.5, -0.3, 0.5, -0.3] @ z))}
+
+
+def two_humps(rng):
+    return np.where(rng.random(N) < 0.3, rng.normal(10, 2, N), rng.normal(18, 3, N))
+
+
+def lifetimes(rng):
+    life, end = 30 * rng.weibull(1.7, N), rng.uniform(10, 80, N)
+    return stats.CensoredData.right_censored(np.minimum(life, end), life > end)
+
+
+CASES = {
+    "Fréchet, by its log-density": (
+        lambda: lk.from_log_density(frechet),
+        lambda rng: 2 / rng.weibull(3, N),
     ),
-    # The rest have no estimator of their own, so their maxima are searched for.
-    (
-        lk.from_scipy(stats.invgamma, loc=0),
-        (4.0, 3.0),
-        lambda x, a, scale: stats.invgamma.logpdf(x, a, scale=scale),
+    "Extreme values, by their log-density": (
+        lambda: lk.from_log_density(extremes),
+        lambda rng: rng.gumbel(30, 5, N),
     ),
-    (lk.from_scipy(stats.genextreme), (-0.1, 1.0, 2.0), stats.genextreme.logpdf),
-    (lk.from_scipy(stats.t), (5.0, 1.0, 2.0), stats.t.logpdf),
-    (lk.from_log_density(frechet, support=(0, np.inf)), (3.0, 2.0), frechet),
-]
+    "Student's t, from SciPy": (lambda: lk.from_scipy(stats.t), lambda rng: rng.standard_t(4, N)),
+    "Censored Weibull": (lambda: lk.from_scipy(stats.weibull_min, loc=0), lifetimes),
+    "Logistic regression, five coefficients": (lambda: lk.from_log_likelihood(logistic), patients),
+    "Normal mixture, term by term": (lambda: lk.from_log_likelihood(mixture), two_humps),
+    "Normal mixture, as a total": (
+        lambda: lk.from_log_likelihood(lambda x, p, a, b, s, t: mixture(x, p, a, b, s, t).sum()),
+        two_humps,
+    ),
+}
 
 
-def ours(model: lk.Model, samples: list[np.ndarray], method: str, seed: int) -> object:
-    fit = lk.fit(model, samples[seed])
-    return fit.se, [fit.interval(name, method=method) for name in model.free]
-
-
-def peer(
-    log_density: Callable[..., np.ndarray], start: np.ndarray, samples: list[np.ndarray], seed: int
-) -> object:
-    class Model(GenericLikelihoodModel):
-        def loglikeobs(self, params: np.ndarray) -> np.ndarray:
-            return log_density(self.endog, *params)
-
-    with warnings.catch_warnings(action="ignore"):
-        names = ["a", "b", "c"][: len(start)]
-        fit = Model(samples[seed], extra_params_names=names).fit(start, disp=False)
-        return fit.bse, fit.conf_int()
+def printed(model, data, seed: int) -> str:
+    return repr(lk.fit(model(), data(np.random.default_rng(seed))))
 
 
 def measure() -> Iterator[Result]:
-    for model, truth, log_density in CASES:
-        for n in (10**2, 10**4, 10**6):
-            theta, repeats = dict(zip(model.free, truth, strict=True)), 1 if n == 10**6 else 7
-            # Some samples are far harder than others, so each run has its own. The first warms up.
-            x = [model.sample(theta, min(n, 10**4), 0)]
-            x += [model.sample(theta, n, n + i) for i in range(repeats)]
-            # The peer needs a start, and is given one within 20% of the truth.
-            theirs = milliseconds(partial(peer, log_density, 1.2 * np.array(truth), x), repeats)
-            # The peer gives Wald intervals only. Our default, the profile likelihood, costs more.
-            for method in ("likelihood", "wald"):
-                time = milliseconds(partial(ours, model, x, method), repeats)
-                yield Result(f"Fit {model}, n = {n:,}, {method} intervals", time, theirs, 2, 10)
+    for name, case in CASES.items():
+        yield Result(f"Printed fit: {name}", milliseconds(partial(printed, *case)), 1000, 1)

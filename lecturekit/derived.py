@@ -1,86 +1,105 @@
-"""Functions of the parameters, by invariance and the delta method."""
+"""Functions of the parameters, by invariance, the delta method and the profile likelihood."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from functools import cached_property
 from inspect import signature
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .display import Table, Tabulated
 from .errors import ParameterError
-from .inference import critical
-from .models.space import Array, quiet
-
-if TYPE_CHECKING:
-    from .fitting import Fit
+from .inference import Maximum, critical
+from .models.family import Family
+from .numerics import REAL, Array, quiet
 
 
-@dataclass(frozen=True, repr=False)
 class Derived(Tabulated):
-    """The MLE g(θ̂) of a function g, with its delta-method standard error.
+    """The MLE g(θ̂) of a function g, with its delta-method `se` and its likelihood `interval`."""
 
-    Where one parameter is free, `interval` is the image of its default interval under g.
-    Where several are, it is the Wald interval, estimate ± z · se.
-    """
-
-    name: str
-    estimate: float
-    se: float
-    interval: tuple[float, float]
-    level: float
-
-    @classmethod
     @quiet
-    def of(cls, fit: "Fit", function: Callable, name: str | None, level: float) -> "Derived":
-        """Return the result for a function of a fit's parameters."""
-        model = fit.model
-        wanted = _arguments(function, model.free)
-        by_name = set(wanted) <= {*model.parameters, *model._derived}
+    def __init__(self, g: Callable, name: str, level: float, fit: Maximum, basis: Maximum) -> None:
+        self.name, self.level, self._z, self._basis = name, level, critical(level), basis
+        self._g, peak = _of_free_parameters(g, fit.family), fit.family.pick(fit.peaks[0, 0])
+        point = _around(fit.family, peak, fit.covariance[0])
+        # Five-point differences, along axes on which the estimates are independent with variance 1.
+        values = [[self._g(point(k * v / 256)) for k in (-2, -1, 1, 2)] for v in np.eye(len(peak))]
+        slopes = np.array(values) @ [1, -8, 8, -1] * 256 / 12
+        self.estimate, self.se = self._g(peak), float(np.hypot.reduce(abs(slopes)))
 
-        def g(free: Array) -> float:
-            given = {**model.fixed, **dict(zip(model.free, free, strict=True))}
-            theta = tuple(np.float64(given[k]) for k in model.parameters)
-            if by_name:
-                return float(function(**{k: model._quantity(k, theta)[()] for k in wanted}))
-            return float(function(*free))
-
-        if not by_name and len(wanted) != len(model.free):
-            raise ParameterError(
-                f"The function must take {', '.join(model.free)}: some by name, or all in order."
-            )
-        top = np.array([fit.estimate[k] for k in model.free])
-        estimate, errors = g(top), np.sqrt(fit._covariance.diagonal())
-        room = [min(abs(fit.estimate[k] - end) for end in model.bounds(k)) for k in model.free]
-        steps = (top + np.minimum(errors, room) / 256) - top
-        # A five-point difference, with steps small beside both the standard error and any edge.
-        rises = [
-            8 * (g(top + h) - g(top - h)) - g(top + 2 * h) + g(top - 2 * h) for h in np.diag(steps)
-        ]
-        slope = np.where(steps > 0, rises / (12 * steps), 0)
-        se = float(np.sqrt(max(slope @ fit._covariance @ slope, 0)))
-        if len(top) == 1:
-            # g need not be monotone, so its image is traced across the whole interval.
-            image = [g(value) for value in np.linspace(*fit.interval(level=level), 201)[:, None]]
-            low, high = np.min(image), np.max(image)
+    @cached_property
+    @quiet
+    def interval(self) -> tuple[float, float]:
+        """The least and the greatest g(θ) among the θ that the likelihood does not reject."""
+        basis, free = self._basis, self._basis.family.free
+        basis.check("likelihood", *free)
+        span = basis.interval(None, self.level, "likelihood")[0] if len(free) == 1 else [np.inf]
+        if np.isfinite(span).all():
+            values = [self._g(value) for value in np.linspace(span[0], span[1], 201)[:, None]]
         else:
-            low, high = estimate - critical(level) * se, estimate + critical(level) * se
-        label = name or getattr(function, "__name__", "g").replace("<lambda>", "g")
-        return cls(label, estimate, se, (float(low), float(high)), level)
+            peaks = basis.family.pick(basis.rivals(self._z**2 / 2)[:, 0])
+            values = [self._extreme(p, side) for p in peaks if p[0] == p[0] for side in (1, -1)]
+        return float(np.min(values)), float(np.max(values))
+
+    def _extreme(self, peak: Array, side: int) -> float:
+        """Return how far g can go to one side, among the plausible θ around a peak."""
+        from scipy.optimize import brentq, minimize
+
+        basis, k = self._basis, len(peak)
+        usable = (
+            np.isfinite(covariance := basis.covariance[0]).all() and covariance.diagonal().all()
+        )
+        point = _around(basis.family, peak, covariance if usable else np.diag(peak**2 + 0.01) / 9)
+
+        def spare(share: float, v: Array) -> float:
+            height = basis.loglik.possible(basis.family.point(point(share * v)))
+            return max((height - basis.height).item() + self._z**2 / 2, -100)
+
+        def loss(v: Array) -> float:  # a θ that is rejected is drawn back to the last that is not
+            share = 1 if spare(1, v) >= 0 else brentq(spare, 0, 1, (v,), xtol=1e-9) * (1 - 1e-8)
+            return np.fmin(-side * self._g(point(share * v)), np.inf)
+
+        rises = np.nan_to_num([loss(-v) - loss(v) for v in 0.01 * np.eye(k)])
+        start = 2 * self._z * rises / np.hypot.reduce(abs(rises)) if rises.any() else np.ones(k)
+        options = {"initial_simplex": start + np.eye(k + 1, k), "xatol": 1e-4, "fatol": np.inf}
+        return -side * minimize(loss, start, method="Nelder-Mead", options=options).fun
 
     def table(self) -> Table:
         """Return the result as one row."""
-        header = ("", "estimate", "standard error", f"{100 * self.level:g}% interval")
+        header = ("", "estimate", "standard error", f"{100 * self.level:g}% likelihood interval")
         row = (self.name, self.estimate, self.se, self.interval)
         return Table("A function of the parameters", header, [row])
 
 
-def _arguments(function: Callable, free: tuple[str, ...]) -> list[str]:
-    """Return the names of a function's required arguments: blank where it gives none."""
-    try:
+def _around(family: Family, peak: Array, covariance: Array) -> Callable[[Array], Array]:
+    """Return a function from a move, in independent standard errors, to a θ within its ranges."""
+    pairs = zip((family.ranges[name] for name in family.free), peak, strict=True)
+    ranges = [(r if r.low < v < r.high else REAL, v) for r, v in pairs]
+    se = np.sqrt(covariance.diagonal())
+    axes = np.diag(se)
+    with suppress(np.linalg.LinAlgError):  # the estimates at a boundary can be tied to each other
+        axes = np.linalg.cholesky(covariance + np.diag(1e-14 * se**2 + 1e-300))
+    slopes = np.array([1 / (v - r.low) + 1 / (r.high - v) or 1 for r, v in ranges])  # of `to_line`
+    return lambda move: np.array(
+        [
+            r.from_line(r.to_line(v) + u)
+            for (r, v), u in zip(ranges, slopes * (axes @ move), strict=True)
+        ]
+    )
+
+
+def _of_free_parameters(function: Callable, family: Family) -> Callable[[Array], float]:
+    """Return a user's function as one of the vector of free parameters."""
+    wanted = [""] * len(family.free)
+    with suppress(ValueError):  # math.log and the like have no signature
         arguments = signature(function).parameters.values()
-    except ValueError:  # math.log and the like have no signature
-        return [""] * len(free)
-    if any(a.kind == a.VAR_POSITIONAL for a in arguments):
-        return [""] * len(free)
-    return [a.name for a in arguments if a.default is a.empty and a.kind != a.VAR_KEYWORD]
+        if not any(a.kind == a.VAR_POSITIONAL for a in arguments):
+            wanted = [a.name for a in arguments if a.default is a.empty and a.kind != a.VAR_KEYWORD]
+    if set(wanted) <= {*family.parameters, *family.derived}:
+        return lambda at: float(
+            function(**{k: family.quantity(k, family.point(at)) for k in wanted})
+        )
+    if len(wanted) != len(family.free):
+        names = ", ".join(family.free)
+        raise ParameterError(f"The function must take {names}: some by name, or all in order.")
+    return lambda at: float(function(*at))

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .models.base import Model, require_model
-from .models.population import population
-from .models.space import plain, quiet
+from .models.distribution import log_density, population
+from .models.model import Model, require_iid, require_model
+from .numerics import plain, quiet
 
 
 @quiet
@@ -23,9 +23,10 @@ def kl(model: Model, truth: Any, theta: Any, other: Model | None = None) -> Any:
     """
     other = model if other is None else other
     for each in (model, other):
-        require_model(each)._require_iid("divergence for one observation")
-    true_point, point = model._one_point(truth), other._point(theta)
+        require_iid(require_model(each, free=False), "divergence for one observation")
+    true_point, point = model.checked(truth, single=True), other.checked(theta)
     law = population(model, true_point)
-    divergence = law.total(model._extended, *true_point) - law.total(other._extended, *point)
+    divergence = law.total(lambda x, *at: log_density(model, x, *at), *true_point)
+    divergence = divergence - law.total(lambda x, *at: log_density(other, x, *at), *point)
     # A density gives no probability to the single values that a discrete law takes, and conversely.
     return plain(np.maximum(divergence, 0 if model.discrete == other.discrete else np.inf))

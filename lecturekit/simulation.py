@@ -1,28 +1,21 @@
 """Sampling distributions of estimators, by simulation in seeded chunks."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from inspect import signature
-from numbers import Integral
-from time import monotonic, process_time
 from typing import Any
 
 import numpy as np
 
 from .display import Table, Tabulated
 from .errors import DataError, ParameterError
-from .models.base import MOST_VALUES, Model, require_model
-from .models.numeric import Numeric
-from .models.sample import Sample
-from .models.space import Array, Point, Values, generator, one_of, quiet, stack, whole
+from .models.loglik import LogLikelihood
+from .models.maximum import mle
+from .models.model import MOST_VALUES, Model, require_model
+from .numerics import Array, Point, Values, one_of, quiet, stack, whole
+from .numerics.batches import in_batches
 from .summary import Summary
 
-CHUNK = 2**16  # observations drawn from one stream; a change alters every seeded result
-MOST_DRAWS = 10**11  # about an hour's work
 Estimator = str | Callable[..., Any]
 
 
@@ -34,7 +27,7 @@ class Simulation(Tabulated):
     theta: Any
     n: int
     reps: int
-    _estimators: Mapping[str, Estimator]
+    estimators: Mapping[str, Estimator]
     _estimates: Values
 
     @property
@@ -94,84 +87,56 @@ def simulate(
     >>> sim["mean"].shape, sim.summary()["mle"].variance < sim.summary()["mean"].variance
     ((10000,), True)
     """
-    require_model(model)._require_free()
-    point = model._one_point(theta)
+    truth = require_model(model).checked(theta, single=True)
     n, reps = whole("n", n), whole("reps", reps, most=MOST_VALUES)
     estimators = _checked({"mle": "mle"} if estimators is None else estimators)
-    mle_only = all(e == "mle" for e in estimators.values())
-    direct = mle_only and model._draw_reduced is not None
-    width = 4 if direct else whole("n", n * getattr(model, "m", 1), most=MOST_VALUES)
-    whole("n × reps", width * reps, most=MOST_DRAWS)
-    # Chunks and their seeds depend on the request alone, never on the threads that run them.
-    rows = max(1, CHUNK // width)
-    entropy = _entropy(seed)
-    # A quick estimator takes several chunks at a time, or threads would mostly wait for each other.
-    quick = mle_only and rows > 1 and not (direct or isinstance(model, Numeric))
-    job = rows * (min(max(reps // (4 * rows), 1), 4) if quick else 1)
-
-    def draw(first: int) -> tuple[Array, Sample]:
-        stream = np.random.SeedSequence(entropy, spawn_key=(first // rows,))
-        rng, count = np.random.Generator(np.random.SFC64(stream)), min(rows, reps - first)
-        if direct:
-            return np.empty(0), model._draw_reduced(rng, count, n, *point)
-        return model._draw_both(rng, (count, n), point)
+    direct = model.defines("draw_sufficient") and all(e == "mle" for e in estimators.values())
 
     @quiet
-    def run(first: int) -> dict[str, Array]:
-        if job == rows:
-            return _estimates(model, point, *draw(first), estimators)
-        reduced = Sample.joined([draw(start)[1] for start in range(first, reps)[:job:rows]])
-        return _estimates(model, point, np.empty(0), reduced, estimators)
+    def replicate(rng: Any, count: int) -> dict[str, Array]:
+        samples, loglik = _draw(model, truth, n, count, rng, direct)
+        return {
+            name: model.squeezed(model.pick(mle(loglik, truth)[0]))
+            if estimator == "mle"
+            else _apply(name, estimator, model, samples)
+            for name, estimator in estimators.items()
+        }
 
+    size = 4 if direct else whole("n", n * getattr(model, "m", 1), most=MOST_VALUES)
     # A function of one sample gains nothing from threads, and may keep state of its own.
-    if not all(isinstance(e, str) or _takes_axis(e) for e in estimators.values()):
-        threads = 1
-    threads = (
-        min(os.cpu_count() or 1, 8) if threads is None else whole("threads", threads, most=256)
-    )
-    threads = min(threads, max(1, MOST_VALUES // 10 // width))  # long samples share the memory
-    estimates: dict[str, Array] = {}
-    firsts = range(0, reps, job)
-    with closing(_with_progress(_in_order(run, firsts, threads), job, reps)) as chunks:
-        for chunk, first in zip(chunks, firsts, strict=True):
-            for name, values in chunk.items():
-                if not first:
-                    estimates[name] = np.empty((reps, *values.shape[1:]))
-                estimates[name][first : first + job] = values
-    for values in estimates.values():
-        values.flags.writeable = False
-    truth = model._vector(model._pick(stack(point), 1))
-    return Simulation(model, truth, n, reps, estimators, Values(estimates))
+    batched = model.axes and all(isinstance(e, str) or _takes_axis(e) for e in estimators.values())
+    estimates = in_batches(replicate, reps, size, seed, threads if batched else 1)
+    theta = model.squeezed(model.pick(stack(truth)))
+    return Simulation(model, theta, n, reps, estimators, Values(estimates))
 
 
-def _estimates(
-    model: Model, theta: Point, samples: Array, reduced: Sample, estimators: Mapping[str, Estimator]
-) -> dict[str, Array]:
-    """Return every estimator's values on one batch of samples."""
+def _draw(
+    model: Model, theta: Point, n: int, count: int, rng: Any, direct: bool
+) -> tuple[Any, Any]:
+    """Return random samples, unless only their sufficient statistics are drawn, and their ℓ."""
+    if direct:
+        return None, LogLikelihood(model, model.draw_sufficient(rng, count, n, *theta))
+    if both := model.draw_both(rng, (count, n), *theta):
+        return both[0], LogLikelihood(model, both[1])
+    samples = model.sample(model.pick(stack(theta)).squeeze(), n, rng, count)
+    return samples, model.reduced(samples)
 
-    def apply(name: str, estimator: Estimator) -> Array:
-        if estimator == "mle":
-            return model._vector(model._free_part(model._maximise(reduced, theta)))
-        if isinstance(estimator, str):
-            matched = model._match_moments(model._observations(samples), **model.fixed)
-            return model._vector(model._free_part(matched))
-        batch = samples.copy()  # an estimator may sort or change its sample
-        if _takes_axis(estimator):
-            values = np.asarray(estimator(batch, axis=-1 if model._axes == 1 else (-2, -1)))
-        else:
-            values = np.array(np.broadcast_arrays(*(_attempt(estimator, x) for x in batch)))
-        if (
-            values.shape[:1] != batch.shape[:1]
-            or values.ndim > 2
-            or values.dtype.kind not in "biuf"
-        ):
-            raise ParameterError(
-                f"The estimator {name!r} must return a number, or one for each parameter, for each "
-                f"sample. For {len(batch)} samples it gave {values.dtype} of shape {values.shape}."
-            )
-        return values[:, 0] if values.shape[1:] == (1,) else values
 
-    return {name: apply(name, estimator) for name, estimator in estimators.items()}
+def _apply(name: str, estimator: Estimator, model: Model, samples: Any) -> Array:
+    """Return an estimator's value on each sample."""
+    if isinstance(estimator, str):
+        return model.moment_estimate(samples)
+    batch = samples.copy()  # an estimator may sort or change its sample
+    if model.axes and _takes_axis(estimator):
+        values = np.asarray(estimator(batch, axis=-1 if model.axes == 1 else (-2, -1)))
+    else:
+        values = np.array(np.broadcast_arrays(*(_attempt(estimator, x) for x in batch)))
+    if values.shape[:1] != (len(batch),) or values.ndim > 2 or values.dtype.kind not in "biuf":
+        raise ParameterError(
+            f"The estimator {name!r} must return a number, or one for each parameter, for each "
+            f"sample. For {len(batch)} samples it gave {values.dtype} of shape {values.shape}."
+        )
+    return values[:, 0] if values.shape[1:] == (1,) else values
 
 
 def _attempt(estimator: Callable[..., Any], sample: Any) -> Any:
@@ -198,45 +163,3 @@ def _takes_axis(function: Callable[..., Any]) -> bool:
         return "axis" in signature(function).parameters
     except ValueError:  # built-in functions, such as max, have no signature
         return False
-
-
-def _entropy(seed: Any) -> Any:
-    rng = generator(seed)
-    return seed if isinstance(seed, Integral) else rng.integers(2**63, size=2).tolist()
-
-
-def _in_order(run: Callable[[int], Any], jobs: range, threads: int) -> Iterator[Any]:
-    """Yield each job's result. Few jobs wait at a time, so an interrupt stops the rest."""
-    if threads == 1 or len(jobs) < 4:
-        yield from map(run, jobs)
-        return
-    pool = ThreadPoolExecutor(threads)
-    waiting: deque[Future] = deque()
-    try:
-        for job in jobs:
-            waiting.append(pool.submit(run, job))
-            if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _with_progress(chunks: Iterator[Any], rows: int, reps: int) -> Any:
-    """Yield the chunks, with a progress bar once the run has proved long."""
-    wall, work, done = monotonic(), process_time(), 0
-    for chunk in chunks:
-        yield chunk
-        done += rows
-        # A short run that merely waits on a busy machine must not print a bar into a notebook.
-        elapsed = min(monotonic() - wall, process_time() - work)
-        if elapsed > 1 and elapsed * (reps - done) / done > 2:
-            from tqdm import tqdm
-
-            with tqdm(
-                total=reps, initial=done, unit=" samples", unit_scale=True, leave=False
-            ) as bar:
-                for chunk in chunks:
-                    yield chunk
-                    bar.update(min(rows, reps - bar.n))

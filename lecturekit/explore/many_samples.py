@@ -10,19 +10,17 @@ from .. import plots
 from ..display import rounded
 from ..inference import METHODS, intervals
 from ..live.explorer import Explorer
-from ..models.base import Model
-from ..models.uniform import MovingSupport
+from ..models.model import Model
 from ..simulation import Estimator, simulate
 from ..style import CHOSEN, ESTIMATE, EXACT, GUIDE, LIKELIHOOD, SAMPLING, TRUTH, ceiling
+from ..summary import average, with_error
 from .stage import Readout, Stage, say
 
 
 def _mean(values: np.ndarray) -> str:
     """Return the mean over the replications that gave a value, with its Monte Carlo error."""
     values = values[np.isfinite(values)]
-    if values.size < 2:
-        return "undefined"
-    return f"{rounded(values.mean(), 3)} ± {rounded(values.std(ddof=1) / values.size**0.5, 2)}"
+    return with_error(*average(values), digits=3) if values.size > 1 else "undefined"
 
 
 def _variance(values: np.ndarray) -> str:
@@ -37,7 +35,7 @@ def sampling(
     **options: Any,
 ) -> Explorer:
     """Show the sampling distribution of the MLE, or of ``estimators`` as `simulate` takes them."""
-    stage = Stage.of(model, **options)
+    stage = Stage(model, **options)
     index = model.free.index(stage.name)
 
     def sampling_distribution(ax: Axes, n: int, theta: float, rng: Any) -> Readout:
@@ -67,7 +65,7 @@ def sampling(
 
 def score(model: Model, reps: int = 1000, **options: Any) -> Explorer:
     """Show score curves from many samples, and their distribution at a θ that you choose."""
-    stage = Stage.of(model, **options)
+    stage = Stage(model, **options)
     known, letter = stage.known, stage.letter
     grid = np.linspace(*stage.slider[:2], 41)
 
@@ -105,12 +103,12 @@ def cramer_rao(
     model: Model, estimator: Estimator = "mle", reps: int = 1000, **options: Any
 ) -> Explorer:
     """Show an estimator against the score, and its variance against the Cramér–Rao bound."""
-    stage = Stage.of(model, **options)
+    stage = Stage(model, **options)
     known, sizes = stage.known, np.array(stage.sizes)
 
     def against_the_bound(left: Axes, right: Axes, n: int, theta: float, rng: Any) -> Readout:
         """Estimates against the score at the truth, and their variance against the sample size."""
-        both = {"estimate": estimator, "score": lambda x, axis: known.score(x, theta)}
+        both = {"estimate": estimator, "score": lambda x, axis=None: known.score(x, theta)}
         sim = simulate(known, theta, n, reps, rng, both)
         estimates, variance = sim["estimate"], sim.summary()["estimate"].variance
         dots = {"marker": ".", "linestyle": "none", "color": SAMPLING["color"]}
@@ -147,7 +145,7 @@ def cramer_rao(
 
 def coverage(model: Model, **options: Any) -> Explorer:
     """Show a hundred confidence intervals, and which of them miss the truth."""
-    stage = Stage.of(model, **options)
+    stage = Stage(model, **options)
 
     def hundred_intervals(
         ax: Axes, n: int, theta: float, level: float, rng: Any, method: str = "likelihood"
@@ -167,7 +165,7 @@ def coverage(model: Model, **options: Any) -> Explorer:
             readout["no interval"] = failed
         return readout
 
-    methods = None if isinstance(model, MovingSupport) else list(METHODS)
+    methods = None if model.defines("exact_interval") else list(METHODS)
     return stage.explorer(
         hundred_intervals, None, {"level": 0.95}, level=[0.5, 0.8, 0.9, 0.95, 0.99], method=methods
     )

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..display import Table, Tabulated, rounded
 from ..errors import DataError
-from ..models.sample import refuse
+from ..numerics.inputs import refuse
 from .inputs import column, require_paired
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import DataError
-from ..models.sample import numbers
+from ..numerics.inputs import numbers
 
 
 def column(values: Any, name: str) -> np.ndarray:

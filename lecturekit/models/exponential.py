@@ -3,42 +3,56 @@
 import numpy as np
 from numpy.random import Generator
 
-from .mean import MeanModel
-from .space import NON_NEGATIVE, POSITIVE, Array, Values
+from ..numerics import NON_NEGATIVE, POSITIVE, Array, Point, Sample, Values
+from .model import Model
 
 
-class Exponential(MeanModel):
+class Exponential(Model):
     """Waiting times with mean `theta`.
 
     >>> Exponential().mle([1.0, 2.0, 6.0])
     3.0
     """
 
-    _space = Values(theta=POSITIVE)
-    _example = (2,)
-    _support = NON_NEGATIVE
-    _no_maximum = "every value is 0, so it grows without bound as theta falls to 0"
+    ranges = Values(theta=POSITIVE)
+    typical = (2,)
+    support = NON_NEGATIVE
+    unbounded = "every value is 0, so it grows without bound as theta falls to 0"
 
-    def _log_density(self, x: Array, theta: Array) -> Array:
+    def logpdf(self, x: Array, theta: Array) -> Array:
         return -np.log(theta) - x / theta
 
-    def _score(self, x: Array, theta: Array) -> list:
+    def gradient(self, x: Array, theta: Array) -> list:
         return [(x / theta - 1) / theta]
 
-    def _curvature(self, x: Array, theta: Array) -> list:
+    def curvature(self, x: Array, theta: Array) -> list:
         return [[(2 * x / theta - 1) / theta**2]]
 
-    def _information(self, theta: Array) -> list:
+    def fisher(self, theta: Array) -> list:
         return [[1 / theta**2]]
 
-    def _cdf(self, x: Array, theta: Array) -> Array:
+    def sufficient(self, sample: Sample) -> Sample:
+        return Sample.of_mean(sample.mean(), sample.n)
+
+    def estimate(self, sample: Sample) -> Point:
+        return (sample.mean(),)
+
+    match_moments = estimate
+
+    def exact_moments(self, n: int, theta: Array) -> tuple:
+        return [theta], [theta**2 / n]
+
+    def cumulative(self, x: Array, theta: Array) -> Array:
         return -np.expm1(-x / theta)
 
-    def _quantile(self, p: Array, theta: Array) -> Array:
+    def survival(self, x: Array, theta: Array) -> Array:
+        return np.exp(-x / theta)
+
+    def inverse_cumulative(self, p: Array, theta: Array) -> Array:
         return -theta * np.log1p(-p)
 
-    def _draw(self, rng: Generator, shape: tuple, theta: float) -> Array:
+    def draw(self, rng: Generator, shape: tuple, theta: float) -> Array:
         return rng.exponential(theta, shape)
 
-    def _draw_mean(self, rng: Generator, reps: int, n: int, theta: float) -> Array:
-        return rng.gamma(n, theta / n, reps)
+    def draw_sufficient(self, rng: Generator, reps: int, n: int, theta: float) -> Sample:
+        return Sample.of_mean(rng.gamma(n, theta / n, reps), n)

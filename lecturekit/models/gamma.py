@@ -4,14 +4,12 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammainc, gammaincinv, xlogy
+from scipy.special import gammainc, gammaincc, gammaincinv, xlogy
 
 from ..errors import NoMaximumError
-from ..solvers import root
-from .base import Model
-from .sample import Sample, refuse
-from .space import POSITIVE, Array, Point, Values, stack
-from .special import digamma_gap, excess, log_ratio, stirling, trigamma_gap
+from ..numerics import POSITIVE, Array, Point, Sample, Values, numbers, refuse, root, stack
+from ..numerics.special import digamma_gap, excess, log_ratio, stirling, trigamma_gap
+from .model import Model
 
 # A draw too small for a float is rounded up to this, so that it stays inside the support.
 SMALLEST = np.finfo(float).tiny
@@ -24,43 +22,37 @@ class Gamma(Model):
     array([1.8422, 1.7045])
     """
 
-    _space = Values(alpha=POSITIVE, beta=POSITIVE)
-    _example = (2, 1)
-    _support = POSITIVE
-    _no_maximum = "the values are all equal, so it grows without bound as alpha grows"
+    ranges = Values(alpha=POSITIVE, beta=POSITIVE)
+    typical = (2, 1)
+    support = POSITIVE
+    unbounded = "the values are all equal, so it grows without bound as alpha grows"
 
     # In these formulas x is one observation, or the mean of a sample with
     # gap = ln(mean) − mean(ln). They are arranged to keep their digits at any shape.
 
-    def _log_density(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> Array:
+    def logpdf(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> Array:
         inside = stirling(alpha) - alpha * (excess(x, alpha * beta) + gap) - np.log(x) + gap
         return np.where(x == 0, xlogy(alpha - 1, 0) - np.log(beta), inside)
 
-    def _score(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> list:
-        mean = np.where(
-            abs(alpha * beta - x) < 3e-16 * x, x, alpha * beta
-        )  # equal but for rounding
+    def gradient(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> list:
+        equal = abs(alpha * beta - x) < 3e-16 * x  # but for rounding
+        mean = np.where(equal, x, alpha * beta)
         return [log_ratio(x, mean) - gap + digamma_gap(alpha), (x - mean) / beta / beta]
 
-    def _curvature(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> list:
-        first, _ = self._information(alpha, beta)
+    def curvature(self, x: Array, alpha: Array, beta: Array, gap: Any = 0) -> list:
+        first, _ = self.fisher(alpha, beta)
         return [first, [1 / beta, (2 * x / beta - alpha) / beta**2]]
 
-    def _information(self, alpha: Array, beta: Array) -> list:
+    def fisher(self, alpha: Array, beta: Array) -> list:
         return [[(trigamma_gap(alpha) + 1) / alpha, 1 / beta], [1 / beta, alpha / beta**2]]
 
-    def _bound(self, theta: Point) -> Array:
-        if self.fixed:
-            return super()._bound(theta)
-        # The determinant is (αψ′ − 1) / β², which a numerical inverse loses at large α.
-        alpha, beta = theta
-        gap = trigamma_gap(alpha)
-        cross = -beta / gap
-        return stack(
-            [stack([alpha / gap, cross]), stack([cross, -cross * beta * (gap + 1) / alpha])]
-        )
+    def inverse_fisher(self, alpha: Array, beta: Array) -> Array | None:
+        gap = trigamma_gap(alpha)  # the determinant of I₁ is this over β²
+        first = stack([alpha / gap, -beta / gap])
+        second = stack([-beta / gap, beta / gap * beta * (gap + 1) / alpha])
+        return None if self.fixed else stack([first, second])
 
-    def _reduce(self, sample: Sample) -> Sample:
+    def sufficient(self, sample: Sample) -> Sample:
         mean = sample.mean()
         gap = np.log(mean) - sample.mean(np.log(sample.x))
         if np.any(gap < 1e-3):  # nearly equal values, whose logarithms agree in most digits
@@ -69,66 +61,66 @@ class Gamma(Model):
             gap = sample.mean(excess(sample.x, centre[..., None])) - shift**2 / 2
         return Sample.of_mean(mean, sample.n, gap)
 
-    def _estimate(self, reduced: Sample, alpha: Any = None, beta: Any = None) -> Point:
-        mean, gap = reduced.statistics()
+    def estimate(self, sample: Sample, alpha: Any = None, beta: Any = None) -> Point:
+        mean, gap = sample.x[..., 0], sample.extra[..., 0]
         if beta is not None:
             return _inverse_digamma(mean / beta, log_ratio(mean, beta), gap), beta
         if alpha is None:  # solve ln α − ψ(α) = gap, from Minka's approximation
             start = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)
             start = np.where(gap < 1e6, start, 1 / gap)
-            alpha = start * np.exp(
-                root(
-                    lambda u, rows: np.log(digamma_gap(start[rows] * np.exp(u)) / gap[rows]),
-                    np.zeros(len(gap)),
-                    scale=1,
-                )
-            )
+
+            def score(u: Array, rows: Any) -> Array:
+                return np.log(digamma_gap(start[rows] * np.exp(u)) / gap[rows])
+
+            alpha = start * np.exp(root(score, np.zeros(len(gap)), scale=1))
         return alpha, mean / alpha
 
-    def _match_moments(self, sample: Sample, alpha: Any = None, beta: Any = None) -> Point:
+    def match_moments(self, sample: Sample, alpha: Any = None, beta: Any = None) -> Point:
         mean, variance = sample.moments()
         if alpha is None:
             alpha = mean / (variance / mean if beta is None else beta)
         return alpha, mean / alpha
 
-    def _exact(self, n: int, alpha: Array, beta: Array) -> Any:
+    def exact_moments(self, n: int, alpha: Array, beta: Array) -> Any:
         return ([alpha, beta], [0, beta**2 / (n * alpha)]) if "alpha" in self.fixed else None
 
-    def _check(self, x: Array) -> None:
-        if x.ndim > 1:  # in a batch, a zero fails its own row only
-            x = np.where(x == 0, 1, x)
-        elif "alpha" in self.free and x.min() == 0:
+    def read(self, data: Any) -> Sample:
+        x = numbers(data)
+        if x.ndim == 1 and "alpha" in self.free:
             rule = (
                 f"{self} has no MLE when a value is zero, since the likelihood is then infinite "
                 "for every alpha < 1. It needs positive data"
             )
             refuse(x, x == 0, rule, NoMaximumError)
-        super()._check(x)
+        super().read(np.where(x == 0, 1, x) if x.ndim > 1 else x)  # a zero fails its own row only
+        return Sample(x)
 
-    def _cdf(self, x: Array, alpha: Array, beta: Array) -> Array:
+    def cumulative(self, x: Array, alpha: Array, beta: Array) -> Array:
         return gammainc(alpha, x / beta)
 
-    def _quantile(self, p: Array, alpha: Array, beta: Array) -> Array:
+    def survival(self, x: Array, alpha: Array, beta: Array) -> Array:
+        return gammaincc(alpha, x / beta)
+
+    def inverse_cumulative(self, p: Array, alpha: Array, beta: Array) -> Array:
         return np.maximum(beta * gammaincinv(alpha, p), SMALLEST * (p > 0))
 
-    def _draw(self, rng: Generator, shape: tuple, alpha: float, beta: float) -> Array:
+    def draw(self, rng: Generator, shape: tuple, alpha: float, beta: float) -> Array:
         x = rng.standard_gamma(alpha, shape)
         return np.maximum(np.multiply(x, beta, out=x), SMALLEST, out=x)
 
-    def _draw_both(self, rng: Generator, shape: tuple, theta: Point) -> tuple[Array, Sample]:
-        alpha, beta = theta
+    def draw_both(self, rng: Generator, shape: tuple, alpha: float, beta: float) -> Any:
         if alpha >= 1:
-            return super()._draw_both(rng, shape, theta)
+            return None
         # At a small shape the values underflow, so draw their logarithms: if G is Gamma(α + 1)
         # and U is Uniform, G·U^(1/α) is Gamma(α).
         logs = np.log(rng.gamma(alpha + 1, beta, shape)) - rng.standard_exponential(shape) / alpha
-        top = logs.max(-1, keepdims=True)
-        logs -= top
+        largest = logs.max(-1, keepdims=True)
+        logs -= largest
         x = np.exp(logs)
-        mean, unit = x.mean(-1), np.exp(top)
+        mean, unit = x.mean(-1), np.exp(largest)
         gap = np.log(mean) - logs.mean(-1)
-        reduced = Sample.of_mean(np.maximum(mean * unit[:, 0], SMALLEST), shape[1], gap)
-        return np.maximum(x * unit, SMALLEST), reduced
+        sample = Sample.of_mean(np.maximum(mean * unit[:, 0], SMALLEST), shape[1], gap)
+        return np.maximum(x * unit, SMALLEST), sample
 
 
 def _inverse_digamma(ratio: Array, log: Array, gap: Array) -> Array:

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
+from ..numerics import Array, Point, Sample
 from .location import LocationScale
-from .sample import Sample
-from .space import Array, Point, stack
 
 
 class Laplace(LocationScale):
@@ -17,35 +16,34 @@ class Laplace(LocationScale):
     2.0
     """
 
-    _observed_errors = _curved = False  # ℓ is made of straight lines
-    _unit_information = (1, 1)
-    _unit_variance = 2
+    unit_information = (1, 1)
+    unit_variance = 2
 
-    def _log_g(self, z: Array) -> Array:
+    def log_g(self, z: Array) -> Array:
         return -abs(z) - np.log(2)
 
-    def _psi(self, z: Array) -> Array:
+    def psi(self, z: Array) -> Array:
         return np.sign(z)
 
-    def _psi_slope(self, z: Array) -> Array:
+    def psi_slope(self, z: Array) -> Array:
         return np.zeros_like(z)
 
-    def _estimate(self, sample: Sample, theta: Any = None, scale: Any = None) -> Point:
+    def estimate(self, sample: Sample, theta: Any = None, scale: Any = None) -> Point:
         theta = sample.median() if theta is None else theta
-        return theta, self._rough_scale(sample, theta) if scale is None else scale
+        return theta, self.distance(sample, theta) if scale is None else scale
 
-    def _score_interval(self, sample: Sample, name: str, z: float) -> Any:
-        # The score test of theta is the sign test, whose jumps a search could only bisect.
-        return stack(sample.central(z * np.sqrt(sample.n) / 2)) if name == "theta" else None
+    def covariance(self, sample: Sample, theta: Point) -> Array:
+        # ℓ is made of straight lines, so its curvature says nothing and Iₙ takes the place of Jₙ.
+        return (theta[1] ** 2 / sample.n)[:, None, None] * np.eye(len(self.free))
 
-    def _exact(self, n: int, theta: Array, scale: Array) -> Any:
+    def exact_moments(self, n: int, theta: Array, scale: Array) -> Any:
         if "theta" in self.fixed:
             return [theta, scale], [0, scale**2 / n]
         if "scale" in self.free or n > 10**6:
             return None
         return [theta, scale], [scale**2 * _median_variance(n), 0]
 
-    def _cautions(self, sample: Sample, theta: Point) -> list[str]:
+    def warnings(self, sample: Sample, theta: Point) -> list[str]:
         lower, upper = (value.item() for value in sample.middle())
         if "theta" in self.fixed or lower == upper:
             return []
@@ -54,11 +52,11 @@ class Laplace(LocationScale):
             "maximum, and the estimate is their middle."
         ]
 
-    def _cdf(self, x: Array, theta: Array, scale: Array) -> Array:
+    def cumulative(self, x: Array, theta: Array, scale: Array) -> Array:
         tail = np.exp(-abs(x - theta) / scale) / 2
         return np.where(x < theta, tail, 1 - tail)
 
-    def _quantile(self, p: Array, theta: Array, scale: Array) -> Array:
+    def inverse_cumulative(self, p: Array, theta: Array, scale: Array) -> Array:
         return theta + scale * np.copysign(np.log(2 * np.minimum(p, 1 - p)), p - 0.5)
 
 

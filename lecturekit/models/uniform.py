@@ -6,34 +6,23 @@ import numpy as np
 from numpy.random import Generator
 
 from ..errors import ParameterError
-from .base import Model
-from .sample import Sample
-from .space import NON_NEGATIVE, POSITIVE, REAL, Array, Point, Values, stack
+from ..numerics import NON_NEGATIVE, POSITIVE, REAL, Array, Point, Sample, Values, stack
+from .model import Model
 
 
 class MovingSupport(Model):
     """A model with no Fisher information, whose intervals and tests are exact instead."""
 
-    regular = False
-
-    def _p_value(self, reduced: Sample, theta: Array) -> Array:
-        """Return the exact p-value of θ."""
-        raise NotImplementedError
-
-    def _interval(self, reduced: Sample, level: float) -> Array:
-        """Return the values of θ whose p-value is at least 1 − level."""
-        raise NotImplementedError
-
-    def _information(self, theta: Array) -> NoReturn:
+    def fisher(self, theta: Array) -> NoReturn:
         raise ParameterError(
             f"{self} has no Fisher information: its support depends on theta, so the score does "
             "not have mean zero and the Cramér–Rao bound does not apply."
         )
 
-    def _covariance(self, reduced: Sample, theta: Point) -> Array:
-        return (self._exact(reduced.n, *theta)[1][0] + 0 * theta[0])[..., None, None]
+    def covariance(self, sample: Sample, theta: Point) -> Array:
+        return (self.exact_moments(sample.n, *theta)[1][0] + 0 * theta[0])[..., None, None]
 
-    def _cautions(self, sample: Sample, theta: Point) -> list[str]:
+    def warnings(self, sample: Sample, theta: Point) -> list[str]:
         return [
             "The support depends on theta, so the model is not regular and the usual theory "
             "fails. The standard error and the interval come from the exact distribution."
@@ -47,47 +36,46 @@ class Uniform(MovingSupport):
     2.5
     """
 
-    _space = Values(theta=POSITIVE)
-    _example = (1,)
-    _support = NON_NEGATIVE
-    _no_maximum = "every value is 0, so it grows without bound as theta falls to 0"
+    ranges = Values(theta=POSITIVE)
+    support = NON_NEGATIVE
+    unbounded = "every value is 0, so it grows without bound as theta falls to 0"
 
-    def _log_density(self, x: Array, theta: Array) -> Array:
+    def logpdf(self, x: Array, theta: Array) -> Array:
         return np.where(x <= theta, -np.log(theta), -np.inf)
 
-    def _score(self, x: Array, theta: Array) -> list:
+    def gradient(self, x: Array, theta: Array) -> list:
         return [np.where(x <= theta, -1 / theta, np.nan)]
 
-    def _curvature(self, x: Array, theta: Array) -> list:
+    def curvature(self, x: Array, theta: Array) -> list:
         return [[np.where(x <= theta, -1 / theta**2, np.nan)]]
 
-    def _reduce(self, sample: Sample) -> Sample:
+    def sufficient(self, sample: Sample) -> Sample:
         return Sample.of_mean(sample.ends()[1], sample.n)
 
-    def _estimate(self, reduced: Sample) -> Point:
-        return (reduced.x[..., 0],)
+    def estimate(self, sample: Sample) -> Point:
+        return (sample.x[..., 0],)
 
-    def _match_moments(self, sample: Sample) -> Point:
+    def match_moments(self, sample: Sample) -> Point:
         return (2 * sample.mean(),)
 
-    def _exact(self, n: int, theta: Array) -> Any:
+    def exact_moments(self, n: int, theta: Array) -> Any:
         return [theta * n / (n + 1)], [theta**2 * n / (n + 1.0) ** 2 / (n + 2)]
 
-    def _p_value(self, reduced: Sample, theta: Array) -> Array:
-        largest = reduced.x[..., 0]
-        return np.where(largest <= theta, (largest / theta) ** reduced.n, 0)
+    def exact_p_value(self, sample: Sample, theta: Array) -> Array:
+        largest = sample.x[..., 0]
+        return np.where(largest <= theta, (largest / theta) ** sample.n, 0)
 
-    def _interval(self, reduced: Sample, level: float) -> Array:
-        largest = reduced.x[..., 0]
-        return stack([largest, largest / (1 - level) ** (1 / reduced.n)])
+    def exact_interval(self, sample: Sample, level: float) -> Array:
+        largest = sample.x[..., 0]
+        return stack([largest, largest / (1 - level) ** (1 / sample.n)])
 
-    def _cdf(self, x: Array, theta: Array) -> Array:
+    def cumulative(self, x: Array, theta: Array) -> Array:
         return np.minimum(x / theta, 1)
 
-    def _quantile(self, p: Array, theta: Array) -> Array:
+    def inverse_cumulative(self, p: Array, theta: Array) -> Array:
         return p * theta
 
-    def _draw_reduced(self, rng: Generator, reps: int, n: int, theta: float) -> Sample:
+    def draw_sufficient(self, rng: Generator, reps: int, n: int, theta: float) -> Sample:
         return Sample.of_mean(theta * rng.random(reps) ** (1 / n), n)
 
 
@@ -98,55 +86,57 @@ class ShiftedUniform(MovingSupport):
     1.125
     """
 
-    _space = Values(theta=REAL)
-    _example = (0,)
-    _no_maximum = "the values span more than 1, so it is zero for every theta"
+    ranges = Values(theta=REAL)
+    typical = (0,)
+    unbounded = "the values span more than 1, so it is zero for every theta"
 
-    def _log_density(self, x: Array, theta: Array) -> Array:
+    def logpdf(self, x: Array, theta: Array) -> Array:
         # The slack keeps data that span exactly 1, such as 1.2 and 2.2, from failing by rounding.
         return np.where(abs(x - theta) <= 0.5 + 2 * np.spacing(abs(theta) + 0.5), 0.0, -np.inf)
 
-    def _score(self, x: Array, theta: Array) -> list:
-        return [0 * self._log_density(x, theta)]
+    def gradient(self, x: Array, theta: Array) -> list:
+        return [0 * self.logpdf(x, theta)]
 
-    def _curvature(self, x: Array, theta: Array) -> list:
-        return [self._score(x, theta)]
+    def curvature(self, x: Array, theta: Array) -> list:
+        return [self.gradient(x, theta)]
 
-    def _reduce(self, sample: Sample) -> Sample:
+    def sufficient(self, sample: Sample) -> Sample:
         return Sample(stack(sample.ends()), stack([sample.n / 2] * 2))
 
-    def _estimate(self, reduced: Sample) -> Point:
-        midrange = reduced.x.mean(-1)
-        return (np.where(self._loglik(reduced, (midrange,)) == 0, midrange, np.nan),)
+    def estimate(self, sample: Sample) -> Point:
+        midrange = sample.x.mean(-1)
+        return (np.where(sample.total(self.logpdf, midrange) == 0, midrange, np.nan),)
 
-    def _match_moments(self, sample: Sample) -> Point:
+    def match_moments(self, sample: Sample) -> Point:
         return (sample.mean(),)
 
-    def _exact(self, n: int, theta: Array) -> Any:
+    def exact_moments(self, n: int, theta: Array) -> Any:
         return [theta], [1 / (2 * (n + 1) * (n + 2))]
 
     # Given the range, the midrange is Uniform on θ ± (1 − range) / 2.
 
-    def _p_value(self, reduced: Sample, theta: Array) -> Array:
-        low, high = self._interval(reduced, 1).T
+    def exact_p_value(self, sample: Sample, theta: Array) -> Array:
+        low, high = self.exact_interval(sample, 1).T
         return np.fmin(np.maximum(2 * np.minimum(theta - low, high - theta) / (high - low), 0), 1)
 
-    def _interval(self, reduced: Sample, level: float) -> Array:
-        half = level * np.maximum(1 - np.ptp(reduced.x, axis=-1, keepdims=True), 0) / 2
-        return reduced.x.mean(-1, keepdims=True) + half * [-1, 1]
+    def exact_interval(self, sample: Sample, level: float) -> Array:
+        half = level * np.maximum(1 - np.ptp(sample.x, axis=-1, keepdims=True), 0) / 2
+        return sample.x.mean(-1, keepdims=True) + half * [-1, 1]
 
-    def _cautions(self, sample: Sample, theta: Point) -> list[str]:
-        low, high = self._interval(self._reduce(sample), 1)[0]
+    def warnings(self, sample: Sample, theta: Point) -> list[str]:
+        low, high = self.exact_interval(self.sufficient(sample), 1)[0]
         flat = f"Every point from {low:.6g} to {high:.6g} is a maximum: the estimate is the middle."
-        return [flat, *super()._cautions(sample, theta)]
+        return [flat, *super().warnings(sample, theta)]
 
-    def _cdf(self, x: Array, theta: Array) -> Array:
+    def cumulative(self, x: Array, theta: Array) -> Array:
         return np.clip(x - theta + 0.5, 0, 1)
 
-    def _quantile(self, p: Array, theta: Array) -> Array:
+    def inverse_cumulative(self, p: Array, theta: Array) -> Array:
         return theta + (p - 0.5)
 
-    def _draw_reduced(self, rng: Generator, reps: int, n: int, theta: float) -> Sample:
+    def draw_sufficient(self, rng: Generator, reps: int, n: int, theta: float) -> Sample:
         largest = rng.random(reps) ** (1 / n)
         least = largest * (1 - rng.random(reps) ** (1 / (n - 1))) if n > 1 else largest
-        return Sample(self._quantile(stack([least, largest]), np.asarray(theta)), np.full(2, n / 2))
+        return Sample(
+            self.inverse_cumulative(stack([least, largest]), np.asarray(theta)), np.full(2, n / 2)
+        )

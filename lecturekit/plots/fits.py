@@ -1,6 +1,7 @@
 """Pictures of data beside a model: is the fit any good, and do its intervals cover?"""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -8,60 +9,77 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ..errors import ParameterError
 from ..fitting import Fit
 from ..likelihood import Likelihood
-from ..models.base import Model
-from ..style import DATA, EXACT, GREY, GUIDE, RED, TRUTH, Look
+from ..style import DATA, EXACT, GREY, GUIDE, RED, TRUTH, Look, ceiling
+from .likelihoods import likelihood
 from .marks import Span, histogram, new_axes, rug, stems
 
 MOST_MARKS = 400
 REPLICAS = 200
 
 
-def _tally(L: Likelihood) -> tuple[np.ndarray, np.ndarray]:
-    """Return the distinct observations in order, and how often each occurs."""
-    values, inverse = np.unique(L.data, return_inverse=True)
-    counts = np.bincount(inverse, weights=L.counts)
-    return values[counts > 0], counts[counts > 0]
+def _empirical(L: Likelihood) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct values and their shares: for censored data, those of highest likelihood.
+
+    That is Turnbull's estimate, which for right censoring is Kaplan and Meier's.
+    """
+    low, counts, high = astuple(L.observations)
+    values, last = np.unique(low if high is None else high, return_inverse=True)
+    shares = np.bincount(last, counts) / L.n
+    first = np.minimum(values.searchsorted(low, "right"), last)
+    for _ in range(0 if high is None else 500):
+        below = np.r_[0, shares.cumsum()]
+        weights, size = counts / (below[last + 1] - below[first]), len(below)
+        shares *= (
+            np.bincount(first, weights, size) - np.bincount(last + 1, weights, size)
+        ).cumsum()[:-1] / L.n
+    return values, shares
 
 
 def _order_statistics(L: Likelihood, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return at most ``most`` evenly spaced ranks, from 0 to n − 1, and the data at them."""
-    values, counts = _tally(L)
-    ranks = np.linspace(0, L.n - 1, int(min(L.n, most))).round()
-    return ranks, values[np.searchsorted(np.cumsum(counts), ranks, side="right")]
+    """Return at most ``most`` evenly spaced shares, and the data that have them below."""
+    values, shares = _empirical(L)
+    levels = (np.linspace(0, L.n - 1, min(L.n, most)).round() + 0.5) / L.n
+    return levels, values[shares.cumsum().searchsorted(levels)]
 
 
-def data(L: Likelihood, ax: Axes, over: Span) -> float:
-    """Draw a random sample's relative frequencies or histogram, and return the greatest height."""
-    if L.model.discrete:
-        values, counts = _tally(L)
-        width = np.clip(120 / (over[1] - over[0]), 1, 14)
-        stems(values, counts / L.n, ax, color=GREY, linewidth=width, zorder=1, label="data")
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-        ax.set_xlim(over)
-        return float(counts.max() / L.n)
-    _, values = _order_statistics(L, 100_000)
-    if L.n <= MOST_MARKS:
-        rug(values, ax, label="data" if L.n < 10 else None)
-    ax.set_xlim(over)
-    return histogram(values, ax, over=over, color=GREY, label="data") if L.n >= 10 else 0.0
-
-
-def density(model: Model, theta: Any, ax: Axes, over: Span, **look: Any) -> float:
-    """Draw one observation's density or probabilities, and return a height that shows them."""
+def under(L: Likelihood, theta: Any, ax: Axes, over: Span, **look: Any) -> None:
+    """Draw a random sample under the model's density, or censored data under P(X > x)."""
+    model, (values, shares), x = L.model, _empirical(L), np.linspace(*over, MOST_MARKS)
+    if not L.kernel.family.iid:
+        edges = np.clip([over[0], *values, over[1]], *over)
+        ax.stairs(
+            1 - np.r_[0, shares.cumsum()], edges, baseline=None, color=GREY, lw=2, label="data"
+        )
+        ax.plot(x, 1 - model.cdf(x, theta), **look)
+        ax.set(xlim=over, ylim=(0, 1.05), xlabel="x", ylabel="P(X > x)")
+        return
     if model.discrete:
-        x = np.unique(np.linspace(np.ceil(over[0]), np.floor(over[1]), MOST_MARKS).round())
-        look = look | {"marker": "o", "markersize": 7 if x.size < 40 else 2, "linestyle": "none"}
+        width, tallest = np.clip(120 / (over[1] - over[0]), 1, 14), shares.max()
+        stems(values, shares, ax, color=GREY, linewidth=width, zorder=1, label="data")
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        x = np.unique(x.round())
+        look |= {"marker": "o", "markersize": 7 if x.size < 40 else 2, "linestyle": "none"}
     else:
-        x = np.linspace(*over, MOST_MARKS)
-    heights = model.density(x, theta)
-    heights = np.where(np.isfinite(heights), heights, np.nan)
+        values = _order_statistics(L, 100_000)[1]
+        if L.n <= MOST_MARKS:
+            rug(values, ax, label="data" if L.n < 10 else None)
+        tallest = histogram(values, ax, over=over, color=GREY, label="data") if L.n >= 10 else 0
+    heights = np.nan_to_num(model.density(x, theta), posinf=np.nan)
     ax.plot(x, heights, **look)
-    ax.set(xlabel="x", ylabel="probability" if model.discrete else "density")
     # A density that is infinite at the end of its support must not flatten everything else.
-    top = np.nanmax(heights)
-    return float(top if model.discrete else min(top, 3 * np.nanquantile(heights, 0.98) or top))
+    top = min(np.nanmax(heights), np.inf if model.discrete else 3 * np.nanquantile(heights, 0.98))
+    ax.set(xlim=over, ylim=(0, 1.05 * ceiling(max(top, tallest) or 1)), xlabel="x")
+    ax.set_ylabel("probability" if model.discrete else "density")
+
+
+def terms(L: Likelihood, theta: Any, ax: Axes) -> None:
+    """Draw each observation's term of the log-likelihood. Low ones are poorly fitted."""
+    values = np.ravel(L.model.log_density(L.data, theta))
+    ax.plot(np.arange(1, values.size + 1), values, **DATA, label="data")
+    ax.set(xlabel="position in the data", ylabel="term of the log-likelihood")
 
 
 def span_of(values: ArrayLike, discrete: bool) -> Span:
@@ -86,8 +104,10 @@ def qq(result: Fit, ax: Axes | None = None) -> Axes:
     ax = ax or new_axes()[0]
     L = result.likelihood
     if L.model.iid:
-        ranks, seen = _order_statistics(L, 5 * MOST_MARKS)
-        expected = L.model.quantile((ranks + 0.5) / L.n, L.mle)
+        levels, seen = _order_statistics(L, 5 * MOST_MARKS)
+        seen, expected = seen[seen < np.inf], L.model.quantile(levels[seen < np.inf], L.mle)
+    elif not L.model.axes:
+        raise ParameterError(f"A Q-Q plot needs a distribution, and {L.model} has none.")
     else:
         seen, draws = _replicas(result)
         seen, expected = np.sort(seen), np.sort(draws).mean(axis=0)
@@ -101,15 +121,17 @@ def qq(result: Fit, ax: Axes | None = None) -> Axes:
 def fit(result: Fit, ax: Axes | Sequence[Axes] | None = None) -> Axes | Sequence[Axes]:
     """Draw the data under the fitted model, and a Q-Q plot.
 
-    ``ax`` is a pair of Axes, or one Axes for the first picture alone.
+    ``ax`` is a pair of Axes, or one Axes for the first picture alone. A model that is only a
+    log-likelihood gets each observation's term of it, and the likelihood.
     """
     axes = new_axes(2) if ax is None else ax
     first, *rest = [axes] if isinstance(axes, Axes) else axes
     L = result.likelihood
     if L.model.iid:
-        over = span_of(_tally(L)[0], L.model.discrete)
-        top = max(data(L, first, over), density(L.model, L.mle, first, over, **EXACT, label="fit"))
-        first.set_ylim(0, 1.1 * top)
+        over = span_of(L.observations.variables(), L.model.discrete)
+        under(L, L.mle, first, over, **EXACT, label="fit")
+    elif not L.model.axes:
+        terms(L, L.mle, first)
     else:
         seen, draws = _replicas(result)
         order = np.arange(1, seen.size + 1)
@@ -119,7 +141,7 @@ def fit(result: Fit, ax: Axes | Sequence[Axes] | None = None) -> Axes | Sequence
         first.set(xlabel="position in the data", ylabel="x")
     first.legend()
     for second in rest[:1]:
-        qq(result, second)
+        qq(result, second) if L.model.axes else likelihood(L, second)
     return axes
 
 
@@ -128,9 +150,7 @@ def intervals(ends: ArrayLike, truth: float, ax: Axes | None = None) -> Axes:
     ax = ax or new_axes()[0]
     ends = np.asarray(ends, dtype=float)
     reach = 1e6 * np.median(np.append(np.abs(ends[np.isfinite(ends)] - truth), abs(truth) or 1))
-    ends = np.clip(
-        ends, truth - reach, truth + reach
-    )  # a huge or infinite end runs off the picture
+    ends = np.clip(ends, truth - reach, truth + reach)  # an infinite end runs off the picture
     covers = (ends[:, 0] <= truth) & (truth <= ends[:, 1])
     looks: dict[str, tuple[np.ndarray, Look]] = {
         "covers": (covers, {"color": GREY, "linewidth": 1.5}),

@@ -1,7 +1,5 @@
 """Pictures of a likelihood: its curve, its score, and its contours."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +7,8 @@ from matplotlib.axes import Axes
 
 from ..errors import ParameterError
 from ..likelihood import Likelihood
-from ..models.base import Model
+from ..models.model import Model
+from ..numerics import quiet
 from ..style import BLUE, ESTIMATE, GUIDE, LIKELIHOOD, hat, symbol
 from .marks import Span, new_axes
 
@@ -32,42 +31,27 @@ def grid_within(bounds: Span, over: Span, points: int = POINTS) -> np.ndarray:
     return np.linspace(low, high, points)
 
 
-def _peak_and_curve(L: Likelihood, name: str) -> tuple[float, Callable[[Any], Any]]:
-    """Return the MLE of one parameter, and its log-likelihood (or profile) less the maximum."""
-    free, top = L.model.free, L.log(L.mle)
-    curve = L.log if len(free) == 1 else partial(L.profile, name)
-    return float(np.atleast_1d(L.mle)[free.index(name)]), lambda values: curve(values) - top
-
-
+@quiet
 def window(L: Likelihood, name: str, depth: float = 6) -> Span:
     """Return a span of a parameter over which the log-likelihood falls by about ``depth``."""
-    peak, drop = _peak_and_curve(L, name)
-    bounds, ends = L.model.bounds(name), []
-    for sign, bound in zip((-1, 1), bounds, strict=True):
-        step = 1e-12 * (abs(peak) or np.abs(L.data).max() or 1.0)
-        for _ in range(40):
-            if step >= abs(bound - peak) or not drop(peak + sign * step) > -depth:
-                break
-            step *= 3
-        ends.append(peak + sign * min(step, abs(bound - peak)))
-    grid = grid_within(bounds, (ends[0], ends[1]), 61)
-    kept = np.append(grid[drop(grid) > -depth], peak)
-    pad = 0.1 * np.ptp(kept) or grid[1] - grid[0]
-    return max(kept.min() - pad, bounds[0]), min(kept.max() + pad, bounds[1])
+    peak, bounds = L.model.quantity(name, L.maximum.theta).item(), L.model.bounds(name)
+    reach = abs(L.maximum.span(name, (2 * depth) ** 0.5)[0] - peak)
+    # A profile that never falls so far is shown out to a few times its other side.
+    reach = np.where(reach < np.inf, reach, 3 * np.nan_to_num(reach.min(), posinf=abs(peak) or 1))
+    low, high = grid_within(bounds, peak + [-1, 1] * (reach + reach.sum() / 10), 2)
+    return low, high
 
 
-def _resolve(
-    drop: Callable[[Any], Any], peak: float, bounds: Span, span: Span, depth: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return points of a curve, closing in on a hump so narrow that an even grid would miss it."""
-    xs, ys = [], []
-    centre = np.clip(peak, *span)
+def _curve(L: Likelihood, name: str, peak: float, span: Span, depth: float) -> tuple:
+    """Return points of ℓ or its profile, less the maximum, closing in on a narrow hump."""
+    xs, ys, centre, single = [], [], np.clip(peak, *span), len(L.model.free) == 1
+    points = POINTS if single or L.kernel.family.defines("curvature") else 61
     for _ in range(5):
-        grid = grid_within(bounds, span)
-        xs.append(np.append(grid, centre))
-        ys.append(drop(xs[-1]))
-        hump, step = np.append(xs[-1][ys[-1] > -depth], centre), grid[1] - grid[0]
-        if hump.size > POINTS / 2 or step < 1e-12 * abs(centre):
+        grid = grid_within(L.model.bounds(name), span, points)
+        xs.append(x := np.append(grid, centre))
+        ys.append((L.log(x) if single else L.profile(name, x)) - L.log(L.mle))
+        hump, step = np.append(x[ys[-1] > -depth], centre), grid[1] - grid[0]
+        if hump.size > points / 2 or step < 1e-12 * abs(centre):
             break
         span = (hump.min() - step, hump.max() + step)
     x, order = np.unique(np.concatenate(xs), return_index=True)
@@ -87,31 +71,21 @@ def likelihood(
     """Draw the scaled likelihood and mark its peak.
 
     With two free parameters it draws contours, or the profile likelihood of the one named.
-
-    Parameters
-    ----------
-    over : (low, high), optional
-        The span of the parameter. By default it is fitted to the hump.
-    log : bool
-        Draw ℓ(θ) − ℓ(θ̂), down to ``-depth``.
-    **look
-        Passed to matplotlib for the curve.
+    ``over`` is the parameter's span, by default fitted to the hump. ``log`` draws ℓ(θ) − ℓ(θ̂), down
+    to ``-depth``. Other keywords go to matplotlib.
     """
     if name is None and len(L.model.free) == 2:
         return contours(L, ax)
     ax = ax or new_axes()[0]
     name = parameter_of(L.model, name)
-    over, bounds = over or window(L, name, depth), L.model.bounds(name)
-    peak, drop = _peak_and_curve(L, name)
-    x, y = _resolve(drop, peak, bounds, over, depth)
+    over, peak = over or window(L, name, depth), L.model.quantity(name, L.maximum.theta).item()
+    x, y = _curve(L, name, peak, over, depth)
     letter = symbol(name)
     label = "likelihood" if len(L.model.free) == 1 else "profile likelihood"
     look = LIKELIHOOD | {"label": f"log-{label}" if log and " " not in label else label} | look
     ax.plot(x, np.maximum(y, -1e3 * depth) if log else np.exp(y), **look)
     ax.axvline(peak, **ESTIMATE, label=f"estimate {hat(name)}")
-    ax.set_xlim(over)
-    ax.set_ylim((-depth, 0.05 * depth) if log else (0, 1.05))
-    ax.set_xlabel(letter)
+    ax.set(xlim=over, ylim=(-depth, 0.05 * depth) if log else (0, 1.05), xlabel=letter)
     ax.set_ylabel(f"ℓ({letter}) − ℓ({hat(name)})" if log else "scaled likelihood")
     return ax
 
@@ -145,14 +119,11 @@ def contours(
         raise ParameterError(f"Contours need two free parameters; {L.model} has {L.model.free}.")
     ax = ax or new_axes()[0]
     spans = over or [window(L, name, 0.5 - np.log(min(levels))) for name in L.model.free]
-    x, y = (
-        grid_within(L.model.bounds(name), span, 71)
-        for name, span in zip(L.model.free, spans, strict=True)
-    )
+    first, second = L.model.free
+    x, y = (grid_within(L.model.bounds(k), spans[k == second], 71) for k in L.model.free)
     drop = np.maximum(L.log((x[None, :], y[:, None])) - L.log(L.mle), -1e6)
     shades = [(BLUE, alpha) for alpha in np.linspace(0.15, 0.65, len(levels))]
     ax.contourf(x, y, drop, [*np.log(sorted(levels)), 1], colors=shades)
     ax.plot(*np.asarray(L.mle), "+", color=ESTIMATE["color"], ms=12, mew=2.5, label="estimate")
-    ax.set(xlim=spans[0], ylim=spans[1])
-    ax.set(xlabel=symbol(L.model.free[0]), ylabel=symbol(L.model.free[1]))
+    ax.set(xlim=spans[0], ylim=spans[1], xlabel=symbol(first), ylabel=symbol(second))
     return ax

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from drawing import corners, labelled, shows_data
-from scipy import stats
+from scipy import special, stats
 
 import lecturekit as lk
 
@@ -52,7 +52,7 @@ def test_likelihood_of_your_own_data_in_large_units():
 
 
 def test_the_read_out_says_which_parameters_are_treated_as_known():
-    readout = lk.explore.likelihood(lk.Normal(), data=[1, 2, 6]).frame().readout
+    readout = lk.explore.likelihood(lk.Normal(), data=[1, 2, 6], name="mu").frame().readout
     assert readout["σ² held at"] == f"{14 / 3:.4g}"
 
 
@@ -110,3 +110,66 @@ def test_coverage_counts_the_intervals_that_it_draws():
 def test_bad_options_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         lk.explore.sampling(lk.Bernoulli(), **options)
+
+
+def orings(data, a, b):
+    return stats.binom.logpmf(data["damaged"], 6, special.expit(a + b * data["temperature_f"]))
+
+
+def test_two_parameters_get_contours_and_newtons_path_across_them():
+    flights, model = lk.datasets.load("challenger"), lk.from_log_likelihood(orings)
+    frame = lk.explore.likelihood(model, flights).frame()
+    assert np.ravel(labelled(frame.axes[1], "estimate")) == pytest.approx(
+        [5.08498, -0.115601], 1e-5
+    )
+    assert frame.axes[1].collections[-1].get_paths()[-1].contains_point((5.085, -0.1156))
+    frame = lk.explore.newton(model, flights).frame(start=0.0, start2=0.0, steps=8)
+    path = np.transpose(labelled(frame.axes[0], "steps"))
+    x = np.column_stack([np.ones(23), flights["temperature_f"]])
+    first = np.linalg.solve(1.5 * x.T @ x, x.T @ (flights["damaged"] - 3))
+    assert path[[1, -1]] == pytest.approx(np.array([first, [5.08498, -0.115601]]), rel=1e-4)
+
+
+def noise(rng, n, mu, sd):
+    return rng.normal(mu, sd, n)
+
+
+@pytest.mark.parametrize("kind", lk.explore.__all__)
+def test_a_log_likelihood_with_a_sampler_has_every_explorer(kind):
+    model = lk.from_log_likelihood(
+        lambda x, mu=1, sd=2: stats.norm.logpdf(x, mu, sd), sampler=noise
+    )
+    few = {"reps": 30} if kind in ("sampling", "score", "cramer_rao") else {}
+    frame = getattr(lk.explore, kind)(model, **few).frame()
+    assert all(shows_data(ax) for ax in frame.axes) and "nan" not in frame.alt.split()
+
+
+@pytest.mark.parametrize("kind", ["likelihood", "newton"])
+@pytest.mark.parametrize(
+    ("model", "data", "counts", "estimate"),
+    [
+        (lk.Poisson(), [3], None, "3"),
+        (lk.Poisson(), [0, 1, 4], [5, 4, 1], "0.8"),
+        (lk.Exponential(), stats.CensoredData([1, 2], right=[6]), None, "4.5"),
+        (
+            lk.from_log_density(
+                lambda x, m: x * np.log(m) - m - special.gammaln(x + 1), discrete=True
+            ),
+            [1, 4],
+            None,
+            "2.5",
+        ),
+    ],
+    ids=str,
+)
+def test_data_of_every_form(kind, model, data, counts, estimate):
+    assert (
+        estimate in getattr(lk.explore, kind)(model, data, counts=counts).frame().readout.values()
+    )
+
+
+def test_the_first_n_of_sorted_data_are_a_fair_sample():
+    hours = lk.datasets.load("proschan")["hours"]
+    explorer = lk.explore.likelihood(lk.Exponential(), hours)
+    estimate = float(explorer.frame(n=8).readout["estimate θ̂"])
+    assert abs(estimate - hours.mean()) < 2 * hours.std() / 8**0.5 and estimate != hours[:8].mean()

@@ -88,3 +88,32 @@ def test_fit_of_data_that_are_not_a_random_sample(model):
     plots.fit(lk.fit(model, model.sample(model.example, 30, 1)), axes)
     assert all(shows_data(ax) for ax in axes)
     assert np.corrcoef(*labelled(axes[1], "data"))[0, 1] > 0.9
+
+
+def test_censored_data_are_drawn_as_kaplan_and_meiers_curve():
+    treated = lk.datasets.load("leukaemia").query("treatment == '6-MP'")
+    data = stats.CensoredData.right_censored(treated["weeks"], treated["relapsed"] == 0)
+    left, right = plots.fit(lk.fit(lk.Exponential(), data), Figure().subplots(1, 2))
+    heights, edges, _ = left.patches[0].get_data()
+    assert heights[:-1] == pytest.approx(stats.ecdf(data).sf.evaluate(edges[:-2]), abs=1e-6)
+    x, survival = labelled(left, "fit")
+    assert survival == pytest.approx(stats.expon.sf(x, scale=359 / 9), rel=1e-5)
+    assert shows_data(right)
+
+
+def test_a_log_likelihood_is_drawn_term_by_term_beside_its_profile():
+    def line(data, a, b, sd):
+        return stats.norm.logpdf(data["y"], a + b * data["x"], sd)
+
+    x, y = np.arange(6.0), np.array([1, 3, 2, 6, 5, 9])
+    fit = lk.fit(lk.from_log_likelihood(line), {"x": x, "y": y})
+    left, right = plots.fit(fit, Figure().subplots(1, 2))
+    residuals = y - np.polyval(np.polyfit(x, y, 1), x)
+    assert labelled(left, "data")[1] == pytest.approx(
+        stats.norm.logpdf(residuals, 0, residuals.std())
+    )
+    a, height = labelled(right, "profile likelihood")
+    squares = [np.linalg.lstsq(x[:, None], y - value)[1][0] for value in a]
+    assert height == pytest.approx((residuals @ residuals / squares) ** 3, abs=1e-6)
+    with pytest.raises(lk.ParameterError, match="needs a distribution"):
+        plots.qq(fit, left)

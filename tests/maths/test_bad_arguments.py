@@ -83,7 +83,7 @@ PARAMETERS = {
     "'shape': expected one of a, loc, scale": lambda: lk.from_scipy(stats.gamma, shape=1),
     "must be whole numbers": lambda: lk.from_scipy(stats.binom),
     "such as f": lambda: lk.from_log_density(lambda x: -x),
-    "not a log-density": lambda: lk.from_log_density(lambda x, a: -a * np.log(x)),
+    "no usual range": lambda: lk.from_log_density(lambda x, a: -a * np.log(x)).sample(2, 5, 0),
 }
 
 

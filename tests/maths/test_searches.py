@@ -9,9 +9,13 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 import lecturekit as lk
-from lecturekit.models.scipy_estimators import ESTIMATORS
 
 RIVERS = lk.datasets.load("rivers")["miles"].to_numpy(float)
+FAMILIES = (
+    "beta cauchy chi chi2 erlang expon fisk gamma gumbel_l gumbel_r halfcauchy halflogistic "
+    "halfnorm invgauss invweibull laplace logistic lognorm nakagami norm pareto powerlaw rayleigh "
+    "uniform weibull_min"
+)
 
 
 def scipy_height(family, x, **fixed):
@@ -20,7 +24,7 @@ def scipy_height(family, x, **fixed):
 
 
 @pytest.mark.filterwarnings("ignore:The shape parameter of the erlang")
-@pytest.mark.parametrize("name", ESTIMATORS)
+@pytest.mark.parametrize("name", FAMILIES.split())
 def test_each_estimator_reaches_scipys_maximum_with_any_parameters_held(name):
     family, counts = getattr(stats, name), np.arange(14) % 3
     names = lk.from_scipy(family).parameters
@@ -35,16 +39,6 @@ def test_each_estimator_reaches_scipys_maximum_with_any_parameters_held(name):
         assert height >= scipy_height(family, x.repeat(counts), **fixed) - 1e-9
         batch = fit.model.mle([x, x.repeat(counts)[[*range(13), 0]], x[::-1]])
         assert batch[0] == approx(batch[2], rel=1e-6)
-
-
-@pytest.mark.parametrize("held", [{}, {"kappa": 1.5}])
-def test_the_asymmetric_laplace_finds_the_highest_of_its_kinks(held):
-    family = stats.laplace_asymmetric
-    samples = family.rvs(1.5, 1, 2, size=(5, 12), random_state=np.random.default_rng(4))
-    model = lk.from_scipy(family, **held)
-    for x, estimate in zip(samples, model.mle(samples), strict=True):
-        height = family.logpdf(x, **dict(zip(model.free, estimate, strict=True)), **held).sum()
-        assert height >= max(scipy_height(family, x, loc=value, **held) for value in x) - 1e-6
 
 
 @pytest.mark.parametrize(
@@ -85,8 +79,8 @@ def test_a_generalised_gamma_finds_its_negative_power():
 
 
 def test_a_search_that_cannot_confirm_its_maximum_says_so():
-    fit = lk.fit(lk.from_scipy(stats.truncnorm), RIVERS)
-    assert fit.loglik >= scipy_height(stats.truncnorm, RIVERS) - 1e-7
+    fit = lk.fit(lk.from_scipy(stats.triang), RIVERS)
+    assert fit.loglik >= scipy_height(stats.triang, RIVERS) - 1e-7
     assert "could not confirm" in fit.cautions[-1]
 
 

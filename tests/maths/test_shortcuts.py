@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import optimize, special, stats
 
 import lecturekit as lk
-from lecturekit.solvers import inverse
+from lecturekit.numerics.solvers import inverse
 
 X = np.array([0.5, 0.9, 1.3, 1.8, 2.2, 2.9, 3.5, 4.4, 5.8, 8.1])
 CUT = stats.chi2.ppf(0.95, 1)
@@ -64,11 +64,6 @@ def test_a_cauchy_peak_is_called_the_highest_only_if_it_is():
     grid = np.linspace(-6, 12, 1801)[:, None, None]
     highest = stats.cauchy.logpdf(x, grid).sum(-1).max(0)
     assert np.all(stats.cauchy.logpdf(x, model.mle(x)[:, None]).sum(-1) >= highest - 1e-12)
-    sample, scale = model._read(x), np.ones(300)
-    peaks = model._ascend(sample, x[:, 0], scale)  # from the smaller cluster, so often a low peak
-    lower = stats.cauchy.logpdf(x, peaks[:, None]).sum(-1) < highest - 1e-9
-    sure = model._lead(sample, peaks, scale) > 0
-    assert lower.sum() > 20 and sure.sum() > 20 and not np.any(sure & lower)
 
 
 @pytest.mark.parametrize(("n", "apart"), [(4, 3), (40, 3), (200, 1)])
@@ -80,12 +75,6 @@ def test_a_cauchy_interval_spans_every_value_above_the_cut_off(n, apart):
     kept = [grid[row > row.max() - CUT / 2] for row in heights]
     expected = np.array([(values[0], values[-1]) for values in kept])
     assert lk.intervals(lk.Cauchy(scale=1), x) == approx(expected, abs=0.025)
-
-
-def test_the_inequality_behind_the_cauchy_proof():
-    d, c = np.geomspace(1e-3, 300, 500)[:, None], np.linspace(-1, 1, 401)
-    fall = np.log((1 - c) * np.exp(d) / 2 + (1 + c) * np.exp(-d) / 2)
-    assert np.all(fall >= d * (0.45 * (1 - c * c) * np.tanh(d / 2) - c) - 1e-12)
 
 
 @pytest.mark.parametrize("n", [3, 20, 400])

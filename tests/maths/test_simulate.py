@@ -11,7 +11,7 @@ from pytest import approx
 from scipy.special import digamma, polygamma
 
 import lecturekit as lk
-from lecturekit import simulation
+from lecturekit.numerics import batches
 
 
 def test_the_seed_alone_decides_the_result():
@@ -119,11 +119,11 @@ def test_an_interrupt_stops_the_remaining_chunks():
 
 
 def test_only_a_long_run_shows_progress(capsys, monkeypatch):
-    monkeypatch.setattr(simulation, "monotonic", count(step=2).__next__)
-    monkeypatch.setattr(simulation, "process_time", lambda: 0)
+    monkeypatch.setattr(batches, "monotonic", count(step=2).__next__)
+    monkeypatch.setattr(batches, "process_time", lambda: 0)
     quick = lk.simulate(lk.Gamma(), (2, 1), 200, 2000)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(simulation, "process_time", count(step=2).__next__)
+    monkeypatch.setattr(batches, "process_time", count(step=2).__next__)
     slow = lk.simulate(lk.Gamma(), (2, 1), 200, 2000)
     assert "samples" in capsys.readouterr().err
     assert np.array_equal(quick["mle"], slow["mle"])

@@ -8,8 +8,8 @@ import numpy as np
 from .display import Table, Tabulated
 from .errors import ParameterError
 from .likelihood import Likelihood
-from .models.space import Array, Point, one_of, plain, quiet, stack, whole
-from .solvers import ascent
+from .models.loglik import fisher
+from .numerics import Array, frozen, newton_steps, one_of, plain, quiet, stack, whole
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,44 +64,36 @@ def newton(
     True
     """
     one_of("method", method, ("newton", "scoring"))
-    model, reduced = L.model, L._reduced
-    first = model._one_point(start)
-    model._expected(first)  # refuses a model whose maximum is not a root of the score
-
-    def point(free: Array) -> Point:
-        given = {**model.fixed, **dict(zip(model.free, free.T, strict=True))}
-        return tuple(np.asarray(given[name]) for name in model.parameters)
+    model, kernel = L.model, L.kernel
+    first = model.pick(stack(model.checked(start, single=True)))
+    if method == "scoring" or model.defines("exact_interval"):
+        L.expected_information(start)  # which says so if there is none
+    constant = L.log(start) - kernel(model.point(first))
 
     def loglik(free: Array, rows: Any) -> Array:
-        theta = point(free)
-        return np.where(model._inside(theta), model._loglik(reduced, theta) + L._constant, np.nan)
+        theta = model.point(free)
+        return np.where(model.inside(theta), kernel(theta) + np.nan_to_num(constant), np.nan)
 
-    def derivatives(free: Array, rows: Any) -> tuple[Array, Array]:
-        score, observed = model._derivatives(reduced, point(free))
+    def derivatives(free: Array, rows: Any) -> tuple[Array, Array, Array]:
+        theta = model.point(free)
+        score, axes = kernel.score(theta), np.eye(len(first))
         if method == "scoring":
-            return score, model._size(L.n) * model._expected(point(free))
+            return score, model.size(L.n) * fisher(model, theta), axes
         # Where ℓ is straight the step would be infinite, and no halving could shorten it.
-        return score, observed + (1e-15 * L.n * model._expected(first) if damped else 0)
+        slight = 1e-15 * score[..., None] ** 2 * axes if damped else 0
+        return score, kernel.information(theta) + slight, axes
 
-    path = ascent(
-        loglik,
-        derivatives,
-        model._pick(stack(first), 1)[None],
-        whole("steps", steps, 0, 10**5),
-        damped,
-    )
+    path = newton_steps(loglik, derivatives, first[None], whole("steps", steps, 0, 10**5), damped)
     states = [(theta[0].copy(), value[0], bool(done[0])) for theta, value, done in path]
     visited, heights, converged = (np.array(column) for column in zip(*states, strict=True))
-    scores = np.where(np.isnan(heights)[:, None], np.nan, model._gradient(reduced, point(visited)))
+    scores = np.where(np.isnan(heights)[:, None], np.nan, kernel.score(model.point(visited)))
     if len(visited) > 1:
         # A last step that goes nowhere, or only polishes rounding error, is not worth showing.
         move = visited[-1] - visited[-2]
         if not move.any() or (converged[-1] and abs(scores[-2] @ move) < 1e-20):
             visited, heights, scores = visited[:-1], heights[:-1], scores[:-1]
-    arrays = model._vector(visited), heights, model._vector(scores)
-    for array in arrays:
-        array.flags.writeable = False
-    return Trace(model.free, *arrays, bool(converged[-1]))
+    arrays = map(frozen, (model.squeezed(visited), heights, model.squeezed(scores)))
+    return Trace(model.free, *arrays, bool(converged[-1]))  # type: ignore[call-arg, arg-type]
 
 
 def one_step(L: Likelihood, start: Any, method: str = "newton") -> Any:

@@ -1,12 +1,11 @@
 """Functions whose textbook forms lose every digit to cancellation somewhere in their range."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy.special import digamma, gammaln, zeta
 
-from .space import Array
+from .arrays import Array
 
 LARGE = 50  # from here on, the asymptotic series below are exact to double precision
 
@@ -30,32 +29,20 @@ def excess(x: Any, m: Any) -> Array:
 
 def stirling(a: Any) -> Array:
     """Return a ln a − a − ln Γ(a)."""
-
-    def series(t: Array) -> Array:
-        return np.log(a / (2 * np.pi)) / 2 - (1 / 12 - t * (1 / 360 - t / 1260)) / a
-
-    return _unless_large(a, a * np.log(a) - a - gammaln(a), series)
+    t = 1 / (a * a)
+    series = np.log(a / (2 * np.pi)) / 2 - (1 / 12 - t * (1 / 360 - t / 1260)) / a
+    return np.where(a < LARGE, a * np.log(a) - a - gammaln(a), series)
 
 
 def digamma_gap(a: Any) -> Array:
     """Return ln a − ψ(a)."""
-
-    def series(t: Array) -> Array:
-        return 0.5 / a + t * (1 / 12 - t * (1 / 120 - t * (1 / 252 - t / 240)))
-
-    return _unless_large(a, np.log(a) - digamma(a), series)
+    t = 1 / (a * a)
+    series = 0.5 / a + t * (1 / 12 - t * (1 / 120 - t * (1 / 252 - t / 240)))
+    return np.where(a < LARGE, np.log(a) - digamma(a), series)
 
 
 def trigamma_gap(a: Any) -> Array:
     """Return a ψ′(a) − 1."""
-
-    def series(t: Array) -> Array:
-        return 0.5 / a + t * (1 / 6 - t * (1 / 30 - t * (1 / 42 - t / 30)))
-
-    return _unless_large(a, a * zeta(2, a) - 1, series)
-
-
-def _unless_large(a: Any, direct: Array, series: Callable[[Array], Array]) -> Array:
-    """Return the direct formula's values, but a series in 1 / a² wherever a is large."""
-    large = a >= LARGE
-    return np.where(large, series(1 / (a * a)), direct) if np.count_nonzero(large) else direct
+    t = 1 / (a * a)
+    series = 0.5 / a + t * (1 / 6 - t * (1 / 30 - t * (1 / 42 - t / 30)))
+    return np.where(a < LARGE, a * zeta(2, a) - 1, series)

@@ -1,0 +1,103 @@
+"""A user's formula: its parameters, and the ranges over which it is finite."""
+
+from collections.abc import Callable, Iterator, Sequence
+from inspect import signature
+from typing import Any
+
+import numpy as np
+
+from ..errors import ParameterError
+from ..models.model import Model
+from ..numerics import REAL, Array, Point, Range, one_of
+from ..numerics.guesses import guesses
+
+Terms = Callable[[Point], Array]  # the formula at one θ, for some fixed data
+
+
+class FormulaModel(Model):
+    """A model made from function(data, first_parameter, second, ...)."""
+
+    function: Callable[..., Any]
+    defaults: dict[str, float]
+    chosen: dict[str, Range]  # the ranges that the user gave
+
+    def __init__(self, function: Any, bounds: Any, fixed: dict[str, float]) -> None:
+        arguments = list(signature(function).parameters.values())[1:] if callable(function) else []
+        if not arguments or any(a.kind > a.POSITIONAL_OR_KEYWORD for a in arguments):
+            raise ParameterError("The formula must be a function such as f(x, mu, sigma).")
+        names = [argument.name for argument in arguments]
+        chosen = {one_of("parameter", k, names): Range.of(k, v) for k, v in (bounds or {}).items()}
+        ranges = {name: chosen.get(name, REAL) for name in names}
+        defaults = {a.name: a.default for a in arguments if a.default is not a.empty}
+        defaults = {name: ranges[name].check(name, v, True) for name, v in defaults.items()}
+        vars(self).update(function=function, defaults=defaults, chosen=chosen, ranges=ranges)
+        vars(self)["typical"] = [defaults.get(name, r.typical) for name, r in ranges.items()]
+        super().__init__(**fixed)
+
+    def attempt(self, data: Any, *theta: Any) -> Any:
+        """Return the function's value: NaN where `math` or the like refuses its argument."""
+        try:
+            value = self.function(data, *theta)
+        except (ArithmeticError, AttributeError, TypeError, ValueError):
+            return np.nan
+        return np.nan if isinstance(value, complex) else value
+
+    def candidates(self, variables: Sequence[Array]) -> Iterator[Point]:
+        """Yield values of θ at which the formula might be finite, the plainest first."""
+        rng, k, pool = np.random.default_rng(0), len(self.parameters), guesses(variables)[0]
+        plain = 0.41 + 0.07 * np.arange(k) / k**0.5  # all different, so no symmetry is an accident
+        wild = rng.choice(pool[np.isfinite(pool) & (pool != 0)], (600, k)) * (0.9 + plain / 4)
+        points = np.unique(np.where(rng.random((600, k)) < 0.5, plain, wild), axis=0)
+        oddness = (abs(points) > 1).sum(1) + 2 * k * (points < 0).sum(1) + (points != plain).mean(1)
+        for given in self.defaults | self.fixed, self.fixed:
+            for point in np.vstack([plain, points[oddness.argsort()]]):
+                yield tuple(
+                    np.float64(given.get(name, v if r.holds(v) else r.from_line(np.tanh(v))))
+                    for (name, r), v in zip(self.ranges.items(), point, strict=True)
+                )
+
+    def settle(self, terms: Terms, base: Point) -> None:
+        """Find each range that the user did not give, from a θ at which the formula is finite."""
+        found = {k: find_range(terms, base, i) for i, k in enumerate(self.ranges) if k in self.free}
+        ranges = {**self.ranges, **found, **self.chosen}
+        typical = [(self.defaults | self.fixed).get(name, r.typical) for name, r in ranges.items()]
+        usable = np.isfinite(terms(tuple(np.array(typical))))[np.isfinite(terms(base))].all()
+        vars(self).update(ranges=ranges, typical=typical if usable else base)
+
+    def other_start(self, sample: Any) -> Any:
+        return self.defaults and self.point(self.pick(self.typical))
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", "").replace("<lambda>", "") or "formula"
+
+
+def find_range(terms: Terms, base: Point, i: int) -> Range:
+    """Return a parameter's range, which ends at −1, 0 or 1 only if the formula itself does.
+
+    Any other limit, or one that depends on the data, is left for the search to run into.
+    """
+    usable = np.isfinite(first := terms(base))
+
+    def at(value: float, turned: int | None = None) -> Array:
+        theta = [value if j == i else v + np.pi * (j == turned) for j, v in enumerate(base)]
+        return terms(tuple(np.array(theta)))[usable]
+
+    def ends(edge: int, side: int) -> bool:
+        inside, outside = at(edge - side * 1e-9), at(edge + side * (1e-9 if edge else 1e-100))
+        if np.isnan(outside).any():
+            return not np.isnan(inside).any()
+        if (edge, side) in ((0, -1), (1, 1)) and not np.isfinite(outside).any():  # as after an `if`
+            return bool(np.isfinite(inside).any() and (not edge or ends(0, -1)))
+        # ln Γ has values beyond its pole, between further poles, but they are no part of a model.
+        finite = [np.isfinite(at(edge + side * step)).all() for step in (0, 2, 4, 2.5)]
+        return finite == [False, False, False, True]
+
+    def same(values: Array) -> bool:
+        return np.allclose(values, first[usable], 1e-12, 1e-12)
+
+    low = next((edge for edge in (1, 0, -1) if edge < base[i] and ends(edge, -1)), -np.inf)
+    high = next((edge for edge in (-1, 0, 1) if edge > base[i] and ends(edge, 1)), np.inf)
+    # If a change of sign gives the same model, as for σ² or a direction turned by π, keep one.
+    mirrored = low < 0 < high and any(same(at(-base[i], j)) for j in range(len(base)))
+    return Range(0 if mirrored and not same(at(0.9 * base[i])) else low, high, closed=True)
