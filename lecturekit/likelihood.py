@@ -43,21 +43,19 @@ class Likelihood(Tabulated):
             if data.ndim > family.axes:
                 form = "one column of values" if family.axes == 1 else "one table"
                 raise DataError(f"{model} needs {form}, not data of shape {data.shape}.")
-        if counts is None:
-            sample = family.read(data)
-        else:
+        if counts is not None:
             counts = frozen(frequencies(counts))
-            if not family.iid:
+            shape = np.shape(data) if family.iid else (getattr(family, "terms", None),)
+            if None in shape:
                 raise DataError(f"{model} takes no counts: these data are not IID numbers.")
-            if counts.shape != data.shape:
+            if counts.shape != shape:
                 raise DataError(
-                    f"There are {data.size} values but counts has shape {counts.shape}."
+                    f"There are {np.prod(shape)} values but counts has shape {counts.shape}."
                 )
-            family.read(
-                np.where(counts > 0, data, data[counts > 0][0])
-            )  # at the caller's positions
+        if counts is not None and family.iid:
+            family.read(np.where(counts > 0, data, data[counts > 0][0]))  # errors give positions
             data, counts = frozen(data[counts > 0]), frozen(counts[counts > 0])
-            sample = replace(family.read(data), counts=counts)
+        sample = family.read(data) if counts is None else replace(family.read(data), counts=counts)
         vars(self).update(
             model=family if isinstance(family, Model) else model,
             data=data,

@@ -12,7 +12,7 @@ from .errors import DataError, ParameterError
 from .models.loglik import LogLikelihood
 from .models.maximum import mle
 from .models.model import MOST_VALUES, Model, require_model
-from .numerics import Array, Point, Values, one_of, quiet, stack, whole
+from .numerics import Array, Point, Sample, Values, one_of, quiet, stack, whole
 from .numerics.batches import in_batches
 from .summary import Summary
 
@@ -119,6 +119,8 @@ def _draw(
     if both := model.draw_both(rng, (count, n), *theta):
         return both[0], LogLikelihood(model, both[1])
     samples = model.sample(model.pick(stack(theta)).squeeze(), n, rng, count)
+    if model.iid:  # the model's own draws need no checking
+        return samples, LogLikelihood(model, model.sufficient(Sample(samples)))
     return samples, model.reduced(samples)
 
 

@@ -57,6 +57,8 @@ class DataSets(Sample):
     @property
     def n(self) -> Any:
         """The number of terms, or for a bare total, of rows in the data."""
+        if self.counts is not None:
+            return self.counts.sum(-1)
         columns = data.values() if isinstance(data := self.x.flat[0], Columns) else [data]
         return self.extra if self.extra > 1 else max(len(np.atleast_1d(c)) for c in columns)
 
@@ -76,7 +78,7 @@ class DataSets(Sample):
             for block in np.split(group, range(size, len(group), size)):
                 terms = formula(self.x.flat[rows[block[0]]], *flat[block, :-1].T[..., None])
                 weights = 1 if self.counts is None else np.atleast_2d(self.counts)[rows[block]]
-                totals[block] = (terms * weights).sum(-1)
+                totals[block] = np.where(weights, terms * weights, 0).sum(-1)
         return totals.reshape(table.shape[:-1])
 
     def thinned(self, size: Any) -> Self:

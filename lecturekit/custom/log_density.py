@@ -59,7 +59,8 @@ class LogDensityModel(FormulaModel):
 
     unbounded = (
         "it is unbounded, because the density can pile up on one value (equal data, or a value "
-        "at the edge of the support), or else some value is impossible for every θ tried"
+        "at the edge of the support), or else some value is impossible for every θ tried. A "
+        "mixture's weight may need bounds="
     )
     stated: Range | None  # the support, if the user gave it
     arrays: str  # what the function takes as arrays: "all", "x" or "none"
@@ -80,7 +81,10 @@ class LogDensityModel(FormulaModel):
                 f"parameters as defaults, as in f(x, mu=10). {ELSEWHERE}"
             )
         near = np.where(np.abs(base) < 1, np.outer([0.3, 1, 1.5], base), base)
-        if not (self.logpdf(x[x >= min(0, x[-1])], *near.T[..., None]) < 0).any():
+        if (
+            high - low >= 1
+            and not (self.logpdf(x[x >= min(0, x[-1])], *near.T[..., None]) < 0).any()
+        ):
             raise ParameterError(f"{self.name} is never negative. Return the density's logarithm.")
         x, values = x[np.isfinite(values)], values[np.isfinite(values)]
         whole = whole or (len(x) > 1 and not (x % 1).any())  # as for SciPy's logpmf

@@ -67,7 +67,7 @@ class LogLikelihoodModel(FormulaModel):
         "it never falls as some parameter runs off. In a logistic or Poisson regression that is "
         "separation: the covariates predict some outcomes perfectly, so leave out or merge one. It "
         "also happens if parameters are collinear or unused, if the model can pile up on one "
-        "value, or if the function returns minus the log-likelihood"
+        "value, or if the function overflows or returns minus the log-likelihood"
     )
     sampler: Callable[..., Any] | None
     terms = 1  # how many the function returns

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ EXACT = {
     **dict.fromkeys(["expon", "uniform", "halfnorm", "rayleigh", "gumbel_r", "gumbel_l"], ()),
     **dict.fromkeys(["halflogistic", "halfcauchy", "vonmises"], ()),
     **dict.fromkeys(["pareto", "powerlaw", "truncpareto", "invgauss"], ("loc",)),
+    "beta": ("loc", "scale"),
 }
 
 
@@ -42,19 +44,21 @@ def known_estimate(family: Any, sample: Sample, held: Mapping[str, Array]) -> Po
             return shape, loc, np.exp(centre)
     plain = np.max(sample.n) <= 10**6 and not any(map(np.ndim, held.values()))
     if plain and name in EXACT and {*EXACT[name]} <= held.keys() <= {"loc", "scale"}:
-        counts = np.broadcast_to(1 if sample.counts is None else sample.counts, sample.x.shape)
-        rows = map(np.repeat, sample.x, counts.astype(int))
-        return tuple(np.transpose([scipy_fit(family, x, held) for x in rows]))
+        return scipy_fit(family, sample, held)
     return None
 
 
-def scipy_fit(family: Any, x: Array, held: Mapping[str, Any]) -> Point:
-    """Return SciPy's own estimate, or NaN."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return family.fit(x, **{f"f{name}": float(value) for name, value in held.items()})
-    except (ArithmeticError, RuntimeError, ValueError):
-        return (np.nan,) * (family.numargs + 2)
+def scipy_fit(family: Any, sample: Sample, held: Mapping[str, Any]) -> Point:
+    """Return SciPy's own estimate for each row, or NaN."""
+    fixed, rows = {f"f{name}": float(value) for name, value in held.items()}, sample.x
+    if sample.counts is not None:
+        rows = map(np.repeat, rows, np.broadcast_to(sample.counts, rows.shape).astype(int))
+    found = np.full((family.numargs + 2, len(sample.x)), np.nan)
+    with warnings.catch_warnings(action="ignore"):
+        for i, x in enumerate(rows):
+            with suppress(ArithmeticError, RuntimeError, ValueError):
+                found[:, i] = family.fit(x, **fixed)
+    return tuple(found)
 
 
 def _normal(sample: Sample, mean: Any, sd: Any) -> Point:

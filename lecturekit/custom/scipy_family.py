@@ -106,7 +106,7 @@ class SciPyModel(Model):
     def other_start(self, sample: Sample) -> Point | None:
         """Return SciPy's own fit, so that the search ends at least as high."""
         plain = not self.discrete and sample.counts is None
-        return scipy_fit(self.family, sample.thinned(1000).x[0], self.fixed) if plain else None
+        return scipy_fit(self.family, Sample(sample.thinned(1000).x), self.fixed) if plain else None
 
     def cumulative(self, x: Array, *theta: Array) -> Array:
         return self.family.cdf(x, *theta)

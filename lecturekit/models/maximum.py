@@ -23,7 +23,9 @@ def mle(loglik: LogLikelihood, near: Point | None = None, single: bool = False) 
         if rough.size and not family.ranges[name].bounded:
             theta = unstack(peaks[0, rough])
             outwards = np.copysign(1, family.quantity(name, theta))
-            peaks[:, rough[levels_off(loglik.take(rough), theta, name, outwards)]] = np.nan
+            part = loglik.take(rough)
+            runs_off = levels_off(part, theta, name, outwards) | _overflows(part, theta)
+            peaks[:, rough[runs_off]] = np.nan
     if single and np.isnan(peaks[0]).any():
         raise NoMaximumError(f"The {family} likelihood has no maximum: {family.unbounded}.")
     family.check_estimates(unstack(peaks[0]))
@@ -46,6 +48,14 @@ def levels_off(loglik: LogLikelihood, theta: Point, name: str, side: Any) -> Arr
     grown, height = tuple(each * far / value for each in theta), loglik(theta)
     near = tuple(np.where(loglik.possible(grown) > height - 1, grown, theta))
     return loglik(maximise(loglik, near, True, **{name: far})) > height - 1e-4
+
+
+def _overflows(loglik: LogLikelihood, theta: Point) -> Array:
+    """Return whether a climb was stopped only by the range of floats, as in ln(1 + exp(710))."""
+    flagged: list = []
+    with np.errstate(over="call", call=lambda *flag: flagged.append(flag)):
+        beyond = loglik(tuple(1.001 * value for value in theta))
+    return ~np.isfinite(beyond) & bool(flagged)
 
 
 def _peaks(loglik: LogLikelihood, near: Any, local: bool, held: dict) -> tuple[Array, Any]:

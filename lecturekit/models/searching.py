@@ -35,7 +35,9 @@ class Search:
         family, sample, rows = self.family, self.sample, self.rows
         other = not near and len(rows) == 1 and family.other_start(sample)
         given = bool(near or other)
-        starts = self._coordinates(stack(other)[None] if other else self.table)[None][:given]
+        starts = self._coordinates(stack(other).reshape(1, -1) if other else self.table)[None][
+            :given
+        ]
         if not local:
             starts = np.vstack([starts, self._guessed(wide=not near)])
             if sample.x.shape[-1] > 600:

@@ -150,6 +150,26 @@ def test_separation_is_named(function, x, y):
         lk.fit(lk.from_log_likelihood(function), {"x": x, "y": y})
 
 
+@pytest.mark.parametrize("furthest", [101, 5000])
+def test_separation_is_named_when_the_formula_overflows_first(furthest):
+    def naive(data, a, b):
+        return data["y"] * (a + b * data["x"]) - np.log(1 + np.exp(a + b * data["x"]))
+
+    x = np.r_[1:101, furthest]
+    with pytest.raises(lk.NoMaximumError, match="separation"):
+        lk.fit(lk.from_log_likelihood(naive), {"x": x, "y": x > 50})
+
+
+def test_counts_weight_the_terms():
+    fit = lk.fit(
+        lk.from_log_likelihood(lambda x, m: stats.poisson.logpmf(x, m)), [0, 1, 9, 2], [5, 3, 0, 2]
+    )
+    x = np.repeat([0, 1, 2], [5, 3, 2])
+    assert (fit.likelihood.n, fit.estimate["m"]) == approx((10, 0.7), rel=1e-5)
+    assert fit.sandwich_se()["m"] == approx(x.std() / 10**0.5, rel=1e-4)
+    assert fit.bootstrap_se(400)["m"] == approx(x.std() / 10**0.5, rel=0.1)
+
+
 def test_nearly_separated_data_have_their_maximum():
     x, y = np.arange(1.0, 21), np.r_[[0] * 9, 1, 0, [1] * 9]
     fit = lk.fit(lk.from_log_likelihood(logit), {"x": x, "y": y})
