@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def _prepare(model: Model, data: Any, counts: Any, options: dict) -> tuple[list[
         chosen: dict[str, Any] = options | {"name": name, "simulated": data is None}
         chosen["over"] = None if stages else options.get("over")
         if data is not None and not chosen["over"] and (both or not (sliced and model.regular)):
-            chosen["over"] = window(whole, name, depth=8)
+            chosen["over"] = window(whole, name, depth=5)
         stages.append(Stage(model, **chosen))
     known = model if both else stages[0].known
     if data is None:
@@ -59,10 +60,8 @@ def likelihood(model: Model, data: Any = None, counts: Any = None, **options: An
     '2'
     """
     (stage, *second), source = _prepare(model, data, counts, options)
-    look, label = (
-        TRUTH if data is None else CHOSEN,
-        stage.label.split()[0] if second else stage.label,
-    )
+    look, point = (TRUTH, "truth") if data is None else (CHOSEN, "chosen point")
+    label = point if second else stage.label
     if data is None and model.iid:
         ends = [s.known.quantile([[0.02], [0.98]], s.slider[:2]) for s in (stage, *second)]
     elif model.iid:
@@ -145,10 +144,13 @@ def newton(model: Model, data: Any = None, counts: Any = None, **options: Any) -
         right.legend()
         return readout
 
-    starts = [
-        low + step * round((high - low) / step / 8)
+    places = [
+        [low + step * round((high - low) / step * share) for share in (1 / 8, 3 / 4)[: 1 + both]]
         for low, high, step in (stage.slider, last.slider)
     ]
+    # With two parameters the climb starts from the likeliest corner, since the rest may be far off.
+    L = source(stage.sizes[-1], [*stage.start.values()], 0) if both else None
+    starts = max(product(*places), key=L.log if L else len)
     scoring = model.axes and model.regular and type(data).__name__ != "CensoredData"
     return stage.explorer(
         climb,
@@ -159,7 +161,7 @@ def newton(model: Model, data: Any = None, counts: Any = None, **options: Any) -
         start2=last.slider if both else None,
         steps=(0, 10),
         method=["newton", "scoring"] if scoring else None,
-        damped=False,
+        damped=both,
     )
 
 

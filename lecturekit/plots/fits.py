@@ -49,10 +49,8 @@ def under(L: Likelihood, theta: Any, ax: Axes, over: Span, **look: Any) -> None:
     """Draw a random sample under the model's density, or censored data under P(X > x)."""
     model, (values, shares), x = L.model, _empirical(L), np.linspace(*over, MOST_MARKS)
     if not L.kernel.family.iid:
-        edges = np.clip([over[0], *values, over[1]], *over)
-        ax.stairs(
-            1 - np.r_[0, shares.cumsum()], edges, baseline=None, color=GREY, lw=2, label="data"
-        )
+        edges, below = np.r_[over[0], values[values < np.inf], over[1]], np.r_[0, shares.cumsum()]
+        ax.stairs(1 - below[: len(edges) - 1], edges, baseline=None, color=GREY, lw=2, label="data")
         ax.plot(x, 1 - model.cdf(x, theta), **look)
         ax.set(xlim=over, ylim=(0, 1.05), xlabel="x", ylabel="P(X > x)")
         return

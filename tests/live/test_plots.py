@@ -95,7 +95,7 @@ def test_censored_data_are_drawn_as_kaplan_and_meiers_curve():
     data = stats.CensoredData.right_censored(treated["weeks"], treated["relapsed"] == 0)
     left, right = plots.fit(lk.fit(lk.Exponential(), data), Figure().subplots(1, 2))
     heights, edges, _ = left.patches[0].get_data()
-    assert heights[:-1] == pytest.approx(stats.ecdf(data).sf.evaluate(edges[:-2]), abs=1e-6)
+    assert heights == pytest.approx(stats.ecdf(data).sf.evaluate(edges[:-1]), abs=1e-6)
     x, survival = labelled(left, "fit")
     assert survival == pytest.approx(stats.expon.sf(x, scale=359 / 9), rel=1e-5)
     assert shows_data(right)
