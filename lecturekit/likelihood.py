@@ -45,7 +45,7 @@ class Likelihood(Tabulated):
                 raise DataError(f"{model} needs {form}, not data of shape {data.shape}.")
         if counts is not None:
             counts = frozen(frequencies(counts))
-            shape = np.shape(data) if family.iid else (getattr(family, "terms", None),)
+            shape: tuple = np.shape(data) if family.iid else (getattr(family, "terms", None),)
             if None in shape:
                 raise DataError(f"{model} takes no counts: these data are not IID numbers.")
             if counts.shape != shape:

@@ -12,7 +12,7 @@ from .errors import DataError, ParameterError
 from .models.loglik import LogLikelihood
 from .models.maximum import mle
 from .models.model import MOST_VALUES, Model, require_model
-from .numerics import Array, Point, Sample, Values, one_of, quiet, stack, whole
+from .numerics import Array, Point, Sample, Values, one_of, quiet, whole
 from .numerics.batches import in_batches
 from .summary import Summary
 
@@ -93,35 +93,44 @@ def simulate(
     direct = model.defines("draw_sufficient") and all(e == "mle" for e in estimators.values())
 
     @quiet
-    def replicate(rng: Any, count: int) -> dict[str, Array]:
-        samples, loglik = _draw(model, truth, n, count, rng, direct)
-        return {
-            name: model.squeezed(model.pick(mle(loglik, truth)[0]))
-            if estimator == "mle"
-            else _apply(name, estimator, model, samples)
-            for name, estimator in estimators.items()
-        }
+    def replicate(chunks: list[tuple[Any, int]]) -> dict[str, Array]:
+        drawn = [_draw(model, truth, n, count, rng, direct) for rng, count in chunks]
+        return {name: _estimates(name, e, model, truth, drawn) for name, e in estimators.items()}
 
     size = 4 if direct else whole("n", n * getattr(model, "m", 1), most=MOST_VALUES)
-    # A function of one sample gains nothing from threads, and may keep state of its own.
-    batched = model.axes and all(isinstance(e, str) or _takes_axis(e) for e in estimators.values())
-    estimates = in_batches(replicate, reps, size, seed, threads if batched else 1)
-    theta = model.squeezed(model.pick(stack(truth)))
+    sharing = _sharing(model, estimators, threads, direct)
+    estimates = in_batches(replicate, reps, size, seed, *sharing)
+    theta = model.squeezed(model.pick(truth))
     return Simulation(model, theta, n, reps, estimators, Values(estimates))
 
 
-def _draw(
-    model: Model, theta: Point, n: int, count: int, rng: Any, direct: bool
-) -> tuple[Any, Any]:
+def _draw(model: Model, theta: Point, n: int, count: int, rng: Any, direct: bool) -> tuple:
     """Return random samples, unless only their sufficient statistics are drawn, and their ℓ."""
     if direct:
         return None, LogLikelihood(model, model.draw_sufficient(rng, count, n, *theta))
     if both := model.draw_both(rng, (count, n), *theta):
         return both[0], LogLikelihood(model, both[1])
-    samples = model.sample(model.pick(stack(theta)).squeeze(), n, rng, count)
+    samples = model.sample(model.pick(theta).squeeze(), n, rng, count)
     if model.iid:  # the model's own draws need no checking
         return samples, LogLikelihood(model, model.sufficient(Sample(samples)))
     return samples, model.reduced(samples)
+
+
+def _estimates(name: str, estimator: Estimator, model: Model, truth: Point, drawn: list) -> Array:
+    """Return an estimator's values on some chunks of samples."""
+    if estimator != "mle":
+        return np.concatenate([_apply(name, estimator, model, samples) for samples, _ in drawn])
+    joined = Sample.joined([loglik.sample for _, loglik in drawn])
+    return model.squeezed(model.pick(mle(LogLikelihood(drawn[0][1].family, joined), truth)[0]))
+
+
+def _sharing(model: Model, estimators: Mapping, threads: Any, direct: bool) -> tuple[Any, int]:
+    """Return how many threads to use, and how many chunks each takes at a time."""
+    # A function of one sample gains nothing from threads, and may keep state of its own.
+    if not (model.axes and all(isinstance(e, str) or _takes_axis(e) for e in estimators.values())):
+        return 1, 1
+    # Sufficient statistics are so soon solved that threads would mostly wait for each other.
+    return threads, 4 if model.defines("sufficient") and not direct else 1
 
 
 def _apply(name: str, estimator: Estimator, model: Model, samples: Any) -> Array:

@@ -19,16 +19,23 @@ CHUNK = 2**16  # observations drawn from one stream; a change alters every seede
 MOST_DRAWS = 10**11  # about an hour's work
 
 
-def in_batches(job: Callable, reps: int, size: int, seed: Any, threads: Any) -> dict[str, Array]:
-    """Return the arrays that job(rng, count) gives, joined, for `reps` replications of a size."""
-    whole("n × reps", size * reps, most=MOST_DRAWS)
-    rng, rows = generator(seed), max(1, CHUNK // size)
-    entropy: Any = seed if isinstance(seed, Integral) else rng.integers(2**63, size=2).tolist()
+def in_batches(job: Callable, reps: int, size: int, seed: Any, threads: Any, together: int) -> dict:
+    """Return the arrays that a job gives, joined, for `reps` replications of a size.
 
-    # Batches and their seeds depend on the request alone, never on the threads that run them.
+    The job gets up to `together` chunks at a time, each as (random generator, replications).
+    """
+    whole("n × reps", size * reps, most=MOST_DRAWS)
+    rng, chunk = generator(seed), max(1, CHUNK // size)
+    entropy: Any = seed if isinstance(seed, Integral) else rng.integers(2**63, size=2).tolist()
+    rows = chunk * (min(together, 1 + reps // (4 * chunk)) if chunk > 1 else 1)
+
+    # Chunks and their seeds depend on the request alone, never on the threads that run them.
+    def stream(first: int) -> tuple[np.random.Generator, int]:
+        sequence = np.random.SeedSequence(entropy, spawn_key=(first // chunk,))
+        return np.random.Generator(np.random.SFC64(sequence)), min(chunk, reps - first)
+
     def run(first: int) -> dict[str, Array]:
-        stream = np.random.SeedSequence(entropy, spawn_key=(first // rows,))
-        return job(np.random.Generator(np.random.SFC64(stream)), min(rows, reps - first))
+        return job([stream(i) for i in range(first, min(first + rows, reps), chunk)])
 
     usual = min(os.cpu_count() or 1, 8)
     threads = usual if threads is None else whole("threads", threads, most=256)

@@ -29,6 +29,14 @@ class Sample:
         count = np.asarray(n, dtype=float)[..., None]
         return cls(mean[..., None], count, None if extra is None else extra[..., None])
 
+    @staticmethod
+    def joined(batches: Sequence["Sample"]) -> "Sample":
+        """Return the rows of several batches as one batch."""
+        if len(batches) == 1:
+            return batches[0]
+        parts = zip(*((batch.x, batch.counts, batch.extra) for batch in batches), strict=True)
+        return Sample(*(np.concatenate(p) if np.ndim(p[0]) == 2 else p[0] for p in parts))
+
     @property
     def n(self) -> Any:
         """The number of observations."""

@@ -32,7 +32,8 @@ def root(
         positive = value > 0
         low, high = np.where(positive, x, low), np.where(positive, high, x)
         size, new = abs(step), x + step
-        settled = (abs(value) <= 1e-8) & (size <= 1e-8 * scale)
+        small = np.where(last < np.inf, 1e-8, 1e-11)  # the first step's slope is only a guess
+        settled = (abs(value) <= small) & (size <= 1e-8 * scale)
         safe = settled | ((low < new) & (new < high) & (size < earlier / 2) & (size < 4 * reach))
         if not safe.all():
             middle = low / 2 + high / 2
