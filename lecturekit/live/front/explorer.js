@@ -143,9 +143,14 @@ export class Explorer {
     });
     const frame = same(point, this.shown) ? this.frame : this.frames.get(point);
     this.#trail.push(String(point));
-    if (frame) this.#paint(point, frame);
-    else this.#await();
-    this.#request();
+    if (frame) {
+      this.#paint(point, frame);
+      // Once that is on the screen, since the kernel may share the browser's processor.
+      requestAnimationFrame(() => setTimeout(() => this.#request()));
+    } else {
+      this.#await();
+      this.#request();
+    }
   }
 
   #request() {
