@@ -87,6 +87,15 @@ def test_the_first_bootstrap_samples_show_what_the_text_says(lesson):
     assert float(many["bootstrap"]) == pytest.approx(float(many["true"]), rel=0.15)
 
 
+@pytest.mark.parametrize(("n", "alpha"), [(10, 0.25), (100, 0.5), (400, 0.25)])
+def test_bootstrap_read_out_says_how_often_a_sample_does_well(lesson, n, alpha):
+    law = stats.gamma(alpha)
+    ratios = law.rvs((5000, n), random_state=0).std(axis=1) / law.std()
+    readout = lesson("16").namespace["bootstrap"].frame(n=n, alpha=alpha).readout
+    share = float(readout["bootstrap within 15% in"].split("%")[0]) / 100
+    assert share == pytest.approx(np.mean(abs(ratios - 1) <= 0.15), abs=0.035)
+
+
 @pytest.mark.parametrize(
     ("law", "n", "model"),
     [
