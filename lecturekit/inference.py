@@ -149,6 +149,19 @@ class Maximum:
         impossible = self.family.inside(unstack(moved)) & ~(self.loglik(unstack(moved)) > -np.inf)
         return rough & impossible.any(0)
 
+    def holding(self, **held: Array) -> Point:
+        """Return the maximum for one sample, with some parameters held at each of some values."""
+        family, near = self.family, self.theta
+        if not family.defines("curvature") and np.isfinite(covariance := self.observed[0]).all():
+            # The others start from their regression on these, unless that is a worse start.
+            i, peak = [family.free.index(name) for name in held], family.pick(self.peaks[0])
+            moves = stack([*held.values()]) - peak[:, i]
+            along = family.point(peak + moves @ inverse(covariance[i][:, i])[0] @ covariance[i])
+            alone = tuple(held.get(k, v) for k, v in zip(family.parameters, near, strict=True))
+            better = self.loglik.possible(along) > self.loglik.possible(alone)
+            near = tuple(np.where(better, *pair) for pair in zip(along, alone, strict=True))
+        return maximise(self.loglik, near, **held)
+
     def statistic(self, method: str, null: Point, rows: Any = slice(None)) -> Array:
         """Return the likelihood-ratio or score statistic, given the maximum under the null."""
         loglik, family = self.loglik.take(rows), self.family
@@ -173,7 +186,7 @@ class Maximum:
         if family.defines("exact_p_value"):  # −2 ln p is then χ²(2)
             statistic, df = -2 * np.log(family.exact_p_value(self.loglik.sample, *held.values())), 2
         elif method != "wald":
-            statistic = self.statistic(method, maximise(self.loglik, self.theta, **held))
+            statistic = self.statistic(method, self.holding(**held))
         else:
             distance = np.array([family.quantity(k, self.theta) - v for k, v in held.items()])
             statistic = over(distance**2, self.variance(next(iter(held))))

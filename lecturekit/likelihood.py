@@ -114,8 +114,10 @@ class Likelihood(Tabulated):
         values, loglik = space.check(name, values), self.kernel.rows()
         if not values.size:
             raise ParameterError(f"Give at least one value of {name}.")
-        near = None if self.model.defines("sufficient") else self.maximum.theta
-        heights = loglik(maximise(loglik, near, **{name: values.ravel()})) + self._constant
+        # A family with formulas has a profile even where it has no maximum.
+        held, direct = {name: values.ravel()}, loglik.family.defines("curvature")
+        theta = maximise(loglik, **held) if direct else self.maximum.holding(**held)
+        heights = loglik(theta) + self._constant
         return plain(np.fmax(heights, -np.inf).reshape(values.shape))
 
     @cached_property

@@ -23,6 +23,7 @@ class FormulaModel(Model):
 
     def __init__(self, function: Any, bounds: Any, fixed: dict[str, float]) -> None:
         arguments = list(signature(function).parameters.values())[1:] if callable(function) else []
+        arguments = [a for a in arguments if a.kind != a.KEYWORD_ONLY or a.default is a.empty]
         if not arguments or any(a.kind > a.POSITIONAL_OR_KEYWORD for a in arguments):
             raise ParameterError("The formula must be a function such as f(x, mu, sigma).")
         names = [argument.name for argument in arguments]
@@ -40,6 +41,8 @@ class FormulaModel(Model):
             value = self.function(data, *theta)
         except (ArithmeticError, AttributeError, TypeError, ValueError):
             return np.nan
+        if value is None:
+            raise ParameterError(f"{self.name} returns nothing. Is its `return` missing?")
         return np.nan if isinstance(value, complex) else value
 
     def candidates(self, variables: Sequence[Array]) -> Iterator[Point]:

@@ -75,11 +75,16 @@ class LogDensityModel(FormulaModel):
             if np.isfinite(values := self.logpdf(x, *base)).any():
                 break
         else:
-            raise ParameterError(
+            error = ParameterError(
                 f"{self.name} gave no finite value for any single x. Pass discrete=True if x is a "
                 "whole number, the values that it can take as in support=(5, 9), and typical "
                 f"parameters as defaults, as in f(x, mu=10). {ELSEWHERE}"
             )
+            try:
+                function(x[-1], *self.typical)
+            except Exception as cause:
+                error.add_note(f"The function itself raised {cause!r}.")
+            raise error
         near = np.where(np.abs(base) < 1, np.outer([0.3, 1, 1.5], base), base)
         if (
             high - low >= 1

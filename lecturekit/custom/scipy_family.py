@@ -57,6 +57,8 @@ class SciPyModel(Model):
         shapes = dict.fromkeys((family.shapes or "").replace(",", " ").split(), REAL)
         ranges = Values(shapes, loc=REAL, **({} if discrete else {"scale": POSITIVE}))
         vars(self).update(family=family, discrete=discrete, ranges=ranges, genuine=genuine)
+        # Without a quantile function of its own, a family inverts by a slow search for each value.
+        vars(self)["inverts"] = any("ppf" in method for method in vars(type(family)))
         super().__init__(**fixed)
         tried = {"loc": [0], "scale": [1]} | {name: [value] for name, value in fixed.items()}
         options = (tried.get(name, [2.5, 0.4, 5.5, -0.4, 20.5]) for name in ranges)
@@ -72,6 +74,10 @@ class SciPyModel(Model):
             return np.where(np.isnan(family.support(*theta)[:1]), np.nan, sum(theta))
 
         found = {k: find_range(valid, tuple(points[0]), i) for i, k in enumerate(shapes)}
+        for i, name in enumerate(shapes):  # a shape of either sign is typically small
+            small = np.where(np.arange(len(ranges)) == i, 0.2, points[0])
+            if name in self.free and not found[name].bounded and np.isfinite(valid(tuple(small))):
+                points = np.vstack([small, points])
         # The data's support is what no free parameter can move.
         moved = points[0] + 1e-3 * self.pick(np.eye(len(ranges))).T
         low, high = (
@@ -114,7 +120,9 @@ class SciPyModel(Model):
     def survival(self, x: Array, *theta: Array) -> Array:
         return self.family.sf(x, *theta)
 
-    def inverse_cumulative(self, p: Array, *theta: Array) -> Array:
+    def inverse_cumulative(self, p: Array, *theta: Array) -> Array | None:
+        if self.discrete and not self.inverts:  # that search would sum a long tail term by term
+            return None
         return np.maximum(self.family.ppf(p, *theta), self.support.low)
 
     def draw(self, rng: Generator, shape: tuple, *theta: float) -> Array:

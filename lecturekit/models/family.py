@@ -65,6 +65,7 @@ class Family:
     inverse_fisher: Any = _absent  # (*θ): the inverse of I₁ for the free parameters
     log_ratio: Any = _absent  # (sample, θ, other): ℓ(θ) − ℓ(other)
     other_start: Any = _absent  # (sample): a θ that a search should add to its own guesses
+    inverts = True  # `inverse_cumulative` is quick enough to draw a sample with
     shift: int | None = None  # the place of a parameter that only shifts X, if X has a lower end
     lower_end: Any = _absent  # (*θ): that end
 

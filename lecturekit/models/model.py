@@ -122,7 +122,7 @@ class Model(Family):
         shape = (whole("n", n),) if reps is None else (whole("reps", reps), whole("n", n))
         whole("n × reps", int(n) * int(reps or 1), most=MOST_VALUES)
         inverts = reps is None and n <= 10_000 and self.defines("inverse_cumulative")
-        drawn = None if inverts else self.draw(rng, shape, *point)
+        drawn = None if inverts and self.inverts else self.draw(rng, shape, *point)
         return quantile(self, rng.random(shape), *point) if drawn is None else drawn
 
     @quiet

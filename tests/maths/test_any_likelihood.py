@@ -117,6 +117,8 @@ def test_a_regression_needs_no_centring(function, origin, unit):
     assert fit.estimate == approx({"a": a - b * origin / unit, "b": b / unit}, rel=1e-5)
     assert fit.se["b"] == approx(covariance[1, 1] ** 0.5 / unit, rel=1e-4)
     centred = lk.fit(lk.from_log_likelihood(function), {"x": z, "y": y})
+    far = stats.chi2.sf(2 * (centred.loglik - centred.likelihood.profile("b", 2)), 1)
+    assert fit.test(b=2 / unit).p_value == approx(far, rel=1e-4) and far > 1e-5
     assert np.multiply(fit.interval("b"), unit) == approx(centred.interval("b"), rel=1e-5)
 
 
@@ -357,6 +359,7 @@ MISTAKES = {
     "minus its logarithm": lambda: fitted(lambda data, a, b: -orings(data, a, b).sum()),
     "never negative": lambda: fitted(lambda data, a, b: np.exp(orings(data, a, b))),
     "'rings' must have no missing": lambda: fitted(orings, FLIGHTS.assign(rings=[None] + [6] * 22)),
+    "`return` missing": lambda: fitted(lambda data, a: None),
     "empty": lambda: fitted(orings, FLIGHTS[:0]),
     "shape \\(23, 23\\)": lambda: fitted(
         lambda d, a: -((d["damaged"][:, None] - a * d["rings"]) ** 2)

@@ -1,6 +1,7 @@
 """Formulas as students write them: no guessed range or support may decide a result."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -53,6 +54,7 @@ def guarded(x, mu, s):
             [-7, -3],
             [-7, -3],
         ),
+        (F(partial(guarded, s=2)), [1, 2, 6], 3),
         (F(guarded), [1, 2, 6], [3, np.std([1, 2, 6])]),
         (
             F(lambda x, m: x * math.log(m) - m - math.log(math.factorial(x)), discrete=True),
@@ -292,6 +294,7 @@ MISTAKES = {
     "any single x.*from_log_likelihood": lambda x, lam: len(x) * np.log(lam) - lam * x.sum(),
     "density's logarithm": lambda x, lam: lam * np.exp(-lam * x),
     "never negative": lambda x, mu, s: stats.norm.pdf(x, mu, s),
+    "itself raised AttributeError": lambda x, lam: np.ln(lam) - lam * x,
     "is never": lambda x, p: p**x * (1 - p) ** (1 - x),
 }
 

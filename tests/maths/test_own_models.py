@@ -161,3 +161,11 @@ def test_score_intervals_and_information_for_a_batch():
     expected = lk.intervals(built_in, samples, method="score")
     assert lk.intervals(own, samples, method="score") == approx(expected, rel=1e-3)
     assert own.information(grid) == approx(1 / grid, rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["genextreme", "pearson3", "zipf", "exponnorm"])
+def test_a_familys_example_can_be_sampled_fitted_and_summarised(name):
+    model = lk.from_scipy(getattr(stats, name))
+    fit = lk.fit(model, model.sample(model.example, 300, 1))
+    bound = np.atleast_1d(lk.simulate(model, model.example, 300, 2).summary().bound)
+    assert np.all(abs(fit.likelihood.mle - np.array([*model.example.values()])) < 4 * bound**0.5)
