@@ -8,6 +8,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import sympy as sp
@@ -124,3 +125,22 @@ def test_worked_example_and_derivations():
     )
     edge, top = (stats.norm.pdf(x, x.mean() + step).prod() for step in (width / 2, 0))
     assert edge / top == pytest.approx(0.5)
+
+
+def test_likelihood_of_the_three_lifetimes():
+    density = stats.expon.pdf([2, 5, 11], scale=4).prod()
+    names = {"n": 3, r"\sum x_k": 18, r"\theta": 4}
+    for before in (r"e^{-x_k/\theta} =", r"= 18$, so $L(\theta) ="):
+        assert float(shown("01", before, names)) == pytest.approx(density)
+    assert round(float(shown("01", r"\frac{L(6)}{L(3)} =")), 2) == 2.51
+
+
+def test_the_printed_matplotlib_lines_draw_the_figure(lesson, monkeypatch):
+    run = lesson("01")
+    (text,) = (cell.source for cell in run.notebook.cells if "```python" in cell.source)
+    names = dict(run.namespace)
+    monkeypatch.setattr(plt, "show", plt.close)
+    exec(text.split("```python")[1].split("```")[0], names)
+    for ax in (names["ax"], *names["three_lifetimes"].frame().axes):
+        means, heights = ax.lines[0].get_data()
+        assert heights == pytest.approx(-3 * np.log(means) - 18 / means)

@@ -108,3 +108,15 @@ def test_derivations():
     assert same(1 / information / theta, shown("04", r"$\theta/n$, so its efficiency is $"))
     assert same(theta + score / information, shown("04", r"would equal $\theta + s/I_n =", names))
     assert stats.beta(1 / 3, 1).expect(lambda v: (np.log(v) + 3) ** 2) == pytest.approx(3**2)
+
+
+def test_worked_example():
+    normal = stats.norm(1, 2)
+    slope = normal.expect(lambda x: ((normal.logpdf(x - 1e-5) - normal.logpdf(x)) / 1e-5) ** 2)
+    names = {"n": 7, r"\sigma": 2}
+    bound = float(shown("04", r"The CRLB is $1/I_n(\theta) =", names))
+    assert bound == pytest.approx(1 / (7 * slope))
+    pairs = normal.rvs((100_000, 2), random_state=0).mean(axis=1)
+    for side in (0, 1):
+        efficiency = shown("04", r"$\sigma^2/2$, so its efficiency is $", names, side=side)
+        assert float(efficiency) == pytest.approx(bound / pairs.var(), rel=0.02)

@@ -60,7 +60,7 @@ def test_law_of_the_normal_estimators_from_raw_samples():
 def test_contours_lie_at_their_heights(lesson):
     names = lesson("05").namespace
     hill, x = names["hill"], names["speed"][:10]
-    means, variances = labelled(hill.frame(n=10).axes[0], "R = 0.5 and 0.1")
+    means, variances = labelled(hill.frame(n=10, show=True).axes[0], "R = 0.5 and 0.1")
     drawn = np.isfinite(means)
     heights = stats.norm.logpdf(x[:, None], means[drawn], np.sqrt(variances[drawn])).sum(axis=0)
     top = stats.norm.logpdf(x, x.mean(), x.std()).sum()
@@ -123,3 +123,39 @@ def test_worked_example_and_derivation():
     assert same(information.inv(), shown("05", r"I_n(\theta_1, \theta_2)^{-1} ="))
     lead = sp.Matrix([1, -1])
     assert same((lead.T * information.inv() * lead)[0], shown("05", "Theorem, the bound is $"))
+
+
+def test_lognormal_derivation():
+    x = np.array([0.4, 1.3, 2.0, 7.5])
+    z = np.log(x)
+
+    def loglik(centre, variance, x=x):
+        return stats.lognorm.logpdf(x, variance**0.5, scale=np.exp(centre)).sum()
+
+    names = {"n": 4, r"\mu": 0.3, r"\sigma^2": 2, r"\pi": sp.pi, r"\sum z_k": z.sum()}
+    names |= {r"\sum (z_k - \mu)^2": np.sum((z - 0.3) ** 2), r"\sum (z_k - \bar z)^2": 4 * z.var()}
+    printed = shown("05", r"Then $$\ell(\mu, \sigma^2) =", names)
+    assert float(printed) == pytest.approx(loglik(0.3, 2))
+    best = optimize.minimize(lambda point: -loglik(point[0], np.exp(point[1])), [0, 0]).x
+    variance = float(shown("05", r"negative at $\hat\sigma^2 = \frac1n", names)) / 4
+    assert (best[0], np.exp(best[1])) == pytest.approx((z.mean(), variance), rel=1e-4)
+
+    # Gauss–Hermite points give the mean of a polynomial in ln X exactly.
+    points, weights = special.roots_hermitenorm(5)
+    draws = np.exp(0.3 + 2**0.5 * points)
+    scores = np.array(
+        [optimize.approx_fprime([0.3, 2], lambda at, x=x: loglik(*at, x)) for x in draws]
+    )
+    information = 4 * scores.T * (weights / weights.sum()) @ scores
+    bounds = [
+        float(shown("05", before, {"n": 4, r"\sigma": sp.sqrt(2)}))
+        for before in ("gives the bounds $", r"gives the bounds $\sigma^2/n$ for $\mu$ and $")
+    ]
+    assert np.linalg.inv(information) == pytest.approx(np.diag(bounds), abs=1e-5)
+
+
+def test_the_normal_explorers_open_without_their_answers(lesson):
+    names = lesson("05").namespace
+    for ax in names["hill"].frame().axes:
+        assert "R = 0.5 and 0.1" not in [line.get_label() for line in ax.lines]
+    assert "share" not in " ".join(names["normal_cloud"].frame().readout)

@@ -115,3 +115,19 @@ def test_worked_example_and_derivation():
     assert round(float(-loglik.diff(odds, 2).subs(odds, 4)) ** -0.5, 2) == 1.41
     chance = shown("07", r"(n\theta)^y/y!} = \frac yn", {"n": 5, "y": 3}) * sp.Rational(3, 5)
     assert float(chance) == pytest.approx(stats.binom.pmf(1, 3, 1 / 5))
+
+
+def test_uniform_on_theta_to_twice_theta():
+    grid = np.arange(1, 400) / 64  # exact in binary, so that the edges of the support are hit
+    first, second = (
+        stats.uniform.pdf(np.array(x)[:, None], grid, grid).prod(axis=0)
+        for x in ([3, 3.25, 4.5], [3, 4, 4.5])
+    )
+    assert first == pytest.approx(second)
+    names = {"x_{(n)}": 4.5, "X_{(n)}": 4.5}
+    possible = grid[first > 0]
+    assert (possible[0], possible[-1]) == (float(shown("07", r"\quad \text{if }", names)), 3)
+    assert first[first > 0] == pytest.approx(possible**-3)
+    best = grid[first.argmax()]
+    assert best == float(shown("07", r"left end: $\hat\theta =", names))
+    assert stats.uniform(best, best).mean() == float(shown("07", "Theorem its MLE is $", names))
