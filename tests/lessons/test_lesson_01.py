@@ -74,7 +74,7 @@ def test_nbval_catches_a_five_percent_error_in_the_ratio(tmp_path):
     with (tmp_path / "lecturekit/likelihood.py").open("a", encoding="utf-8") as file:
         file.write("\n_right = Likelihood.ratio\nLikelihood.ratio = lambda *a: 1.05 * _right(*a)\n")
     notebook = shutil.copy(ROOT / "notebooks/01-bernoulli-likelihood.ipynb", tmp_path)
-    settings = ["-c", ROOT / "pyproject.toml", "-p", "no:cacheprovider", "-n0", "-x"]
+    settings = ["-c", ROOT / "pyproject.toml", "-p", "no:cacheprovider", "-n0"]
     result = subprocess.run(
         [sys.executable, "-X", "utf8", "-m", "pytest", *settings, notebook],
         cwd=ROOT, capture_output=True, encoding="utf-8",
