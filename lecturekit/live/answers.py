@@ -1,6 +1,7 @@
 """A student's answers, in a file beside the lessons: ``{"format": 1, "answers": {...}}``."""
 
 import json
+import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,7 +19,7 @@ _unsaved: dict[str, Any] = {}  # what a read-only folder refused lasts as long a
 def recall(key: str) -> dict[str, Any]:
     """Return the ``attempt`` at a question and whether it was ``checked``, or else nothing."""
     try:
-        answer = ((_read() or {}) | _unsaved).get(key)
+        answer = (({} if _shared() else _read() or {}) | _unsaved).get(key)
     except OSError:
         answer = _unsaved.get(key)
     return answer if isinstance(answer, dict) and isinstance(answer.get("attempt"), str) else {}
@@ -27,6 +28,8 @@ def recall(key: str) -> dict[str, Any]:
 def keep(changes: Mapping[str, Any]) -> str:
     """Save some answers and remove those that are empty. Return what went wrong, if anything."""
     _unsaved.update(changes)
+    if _shared():
+        return ""
     try:
         answers = _read()  # afresh, since other lessons write to the same file
         if answers is None and _path().exists():
@@ -37,6 +40,11 @@ def keep(changes: Mapping[str, Any]) -> str:
         return f"This lasts only until the kernel stops, as {NAME} cannot be written: {error}"
     _unsaved.clear()
     return ""
+
+
+def _shared() -> bool:
+    """Return whether Voila is serving the lesson. Its visitors share a folder, but not answers."""
+    return "VOILA_REQUEST_URL" in os.environ
 
 
 def _path() -> Path:

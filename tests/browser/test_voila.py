@@ -67,3 +67,12 @@ def test_each_explorer_is_dark_large_and_fits_the_screen(page):
         expect(explorer.locator(".lk-picture")).to_have_css("filter", re.compile("invert"))
         box = explorer.bounding_box()
         assert box["width"] > 1000 and box["height"] <= 720
+
+
+def test_the_next_visitor_sees_no_earlier_answer(page):
+    box = page.locator(".lk-live", has_text="Your answer").first.get_by_label("Your answer")
+    box.fill("0.5")
+    box.press("Enter")
+    expect(page.get_by_text("Not yet").first).to_be_visible()
+    page.reload()
+    expect(box).to_have_value("")
