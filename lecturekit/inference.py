@@ -104,7 +104,6 @@ class Maximum:
             covariance, definite = inverse(self.loglik.information(self.theta))
             return np.where(definite[:, None, None], covariance, np.inf)
         derivatives, at, rows = self.loglik.differences(self.theta)
-        derivatives(at, rows)  # which finds the axes
         return derivatives.covariance(at, rows)
 
     @cached_property

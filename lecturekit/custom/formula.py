@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import ParameterError
 from ..models.model import Model
-from ..numerics import REAL, Array, Point, Range, one_of
+from ..numerics import PROBABILITY, REAL, Array, Point, Range, one_of
 from ..numerics.guesses import guesses
 
 Terms = Callable[[Point], Array]  # the formula at one θ, for some fixed data
@@ -59,9 +59,20 @@ class FormulaModel(Model):
                     for (name, r), v in zip(self.ranges.items(), point, strict=True)
                 )
 
-    def settle(self, terms: Terms, base: Point) -> None:
-        """Find each range that the user did not give, from a θ at which the formula is finite."""
+    def settle(self, terms: Terms, base: Point, size: float) -> None:
+        """Find each range that the user did not give, from a θ at which the formula is finite.
+
+        The data are at most about `size`, which shows at what scale or rate a mixture is finite.
+        """
         found = {k: find_range(terms, base, i) for i, k in enumerate(self.ranges) if k in self.free}
+        ends = [(found | self.chosen).get(name, Range(high=0)).high for name in self.ranges]
+        factors = 1 + np.arange(len(base)) / 7
+        points = [
+            np.where(np.isinf(ends), unit * factors, base) for unit in (size, 1 / (size or 1))
+        ]
+        for i, name in enumerate(self.ranges):
+            if name in found and any(_is_weight(terms, at, i) for at in (np.array(base), *points)):
+                found[name] = PROBABILITY
         ranges = {**self.ranges, **found, **self.chosen}
         typical = [(self.defaults | self.fixed).get(name, r.typical) for name, r in ranges.items()]
         usable = np.isfinite(terms(tuple(np.array(typical))))[np.isfinite(terms(base))].all()
@@ -73,6 +84,21 @@ class FormulaModel(Model):
     @property
     def name(self) -> str:
         return getattr(self.function, "__name__", "").replace("<lambda>", "") or "formula"
+
+
+def _is_weight(terms: Terms, at: Array, i: int) -> bool:
+    """Return whether a parameter weights two densities, each with some parameter of its own."""
+
+    def moved(weight: float, other: int = i) -> Array:
+        others = np.where(np.arange(len(at)) == other, 0.9 * at, at)
+        return np.atleast_2d(terms(tuple(np.where(np.arange(len(at)) == i, weight, others))))[0]
+
+    none, half, whole = moved(0), moved(0.5), moved(1)
+    linear = none.size == 1 or np.allclose(np.logaddexp(none, whole), half + np.log(2))
+    if not (linear and np.isfinite([none, whole]).all()):
+        return False
+    idle = [{j for j in range(len(at)) if (moved(w, j) == moved(w)).all()} for w in (0, 1)]
+    return bool(idle[0] - idle[1] and idle[1] - idle[0])
 
 
 def find_range(terms: Terms, base: Point, i: int) -> Range:

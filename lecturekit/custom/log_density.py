@@ -94,7 +94,7 @@ class LogDensityModel(FormulaModel):
         x, values = x[np.isfinite(values)], values[np.isfinite(values)]
         whole = whole or (len(x) > 1 and not (x % 1).any())  # as for SciPy's logpmf
         vars(self).update(discrete=whole, arrays=self._takes(x, base, values))
-        self.settle(lambda theta: self.logpdf(x, *theta), base)
+        self.settle(lambda theta: self.logpdf(x, *theta), base, abs(x).max())
 
     def _takes(self, x: Array, theta: Point, expected: Array) -> str:
         """Return which arguments can be arrays. With `math` or `if`, some or all cannot."""

@@ -115,7 +115,7 @@ class LogLikelihoodModel(FormulaModel):
                 both[1] = model.logpdf(changed(data, lambda x: x + 1), *theta)
             return both
 
-        model.settle(terms, base)
+        model.settle(terms, base, max((abs(x).max() for x in variables), default=1))
         return model
 
     def read(self, data: Any) -> DataSets:

@@ -66,8 +66,7 @@ class LogLikelihood:
 
     def _numerical(self, theta: Point) -> tuple[Array, Array]:
         derivatives, at, rows = self.differences(theta)
-        derivatives(at, rows)
-        score, information, axes = derivatives(at, rows)
+        score, information, axes = derivatives(at, rows, slack=3)
         back, shape = np.linalg.pinv(axes, 0), np.broadcast(self.sample.zeros, *theta).shape
         score, information = back.mT @ score[..., None], back.mT @ information @ back
         return score.reshape(*shape, -1), information.reshape(*shape, *back.shape[1:])

@@ -51,10 +51,10 @@ def levels_off(loglik: LogLikelihood, theta: Point, name: str, side: Any) -> Arr
 
 
 def _overflows(loglik: LogLikelihood, theta: Point) -> Array:
-    """Return whether a climb was stopped only by the range of floats, as in ln(1 + exp(710))."""
+    """Return whether the range of floats hides what lies further out, as in ln(1 + exp(710))."""
     flagged: list = []
     with np.errstate(over="call", call=lambda *flag: flagged.append(flag)):
-        beyond = loglik(tuple(1.001 * value for value in theta))
+        beyond = loglik(tuple(3 * value for value in theta))
     return ~np.isfinite(beyond) & bool(flagged)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..numerics import NON_NEGATIVE, Array, Point, stack, unstack
+from ..numerics import NON_NEGATIVE, PROBABILITY, Array, Point, stack, unstack
 from ..numerics.guesses import best_starts, guesses
 from ..numerics.search import distinct, search
 from .loglik import LogLikelihood
@@ -28,20 +28,18 @@ class Search:
         if self.shift is not None:
             self.spaces[self.shift] = NON_NEGATIVE
             self.least = self.sample.ends()[0] + np.zeros(len(table))
-        self.bounded = np.array([space.bounded for space in self.spaces.values()])
 
     def run(self, near: bool, local: bool) -> tuple[Array, Array]:
         """Return each row's peaks, and whether the highest is smooth. The table may be `near`."""
         family, sample, rows = self.family, self.sample, self.rows
         other = not near and len(rows) == 1 and family.other_start(sample)
         given = bool(near or other)
-        starts = self._coordinates(stack(other).reshape(1, -1) if other else self.table)[None][
-            :given
-        ]
-        if not local:
-            starts = np.vstack([starts, self._guessed(wide=not near)])
-            if sample.x.shape[-1] > 600:
-                starts = self._peaks(starts, 300, given, local)[0]
+        table = (stack(other).reshape(1, -1) if other else self.table)[None][:given]
+        # A simulation starts at the truth. Only one parameter is cheap to search afresh as well.
+        afresh = not local and not (near and len(self.spaces) == len(family.free) > 1)
+        starts = self._coordinates(np.vstack([table, self._guessed(not near)]) if afresh else table)
+        if afresh and sample.x.shape[-1] > 600:
+            starts = self._peaks(starts, 300, given, local)[0]
         points, smooth = self._peaks(starts, np.inf, given, local)
         if family.iid and not family.discrete and len(family.free) > 1:
             # On equal values the density narrows until only rounding stops it.
@@ -55,13 +53,24 @@ class Search:
         return stack(self._point(points, rows)), smooth
 
     def _guessed(self, wide: bool) -> Array:
+        """Return more values of θ to start from, and keep any mixing weight within [0, 1]."""
         variables = self.sample.thinned(60).variables()
         if self.shift is not None:
             variables = [x - self.least[:, None] for x in variables]
         values = guesses(variables, self.held.values()).T + np.zeros(len(self.rows))
         options = stack([space.to_line(values) for space in self.spaces.values()])
         given = self._coordinates(self.table)
-        return best_starts(self._function(60), given, options, [*self.spaces.values()], wide)
+        spaces = [*self.spaces.values()]
+        starts, weights = best_starts(self._function(60), given, options, spaces, wide)
+        table = stack(self._point(starts, self.rows))
+        for i in ([*self.spaces][place] for place in weights):  # outside, ℓ has no maximum
+            self.spaces[i] = PROBABILITY if self.spaces[i].high > 1 else self.spaces[i]
+        return table
+
+    @property
+    def bounded(self) -> Array:
+        """Whether each coordinate is on a logarithmic scale."""
+        return np.array([space.bounded for space in self.spaces.values()])
 
     def _peaks(self, starts: Array, size: float, given: bool, quick: bool) -> tuple[Array, Array]:
         def terms(u: Array) -> Array:
@@ -76,7 +85,7 @@ class Search:
         return lambda u, rows: part.take(rows).possible(self._point(u, rows))
 
     def _coordinates(self, table: Array) -> Array:
-        theta = self._swapped([*table.T], ...)
+        theta = self._swapped([*unstack(table)], ...)
         u = stack([space.to_line(theta[i]) for i, space in self.spaces.items()])
         return np.nan_to_num(u, nan=np.nan, posinf=20, neginf=-20)  # just inside a range
 
@@ -102,4 +111,4 @@ class Search:
         nudges = np.eye(len(shifts))[[*self.spaces], None] * sizes
         beside = np.maximum(*(loglik.possible(unstack(theta + h)) for h in (nudges, -nudges)))
         steep = (beside < loglik(unstack(theta)) - 0.01) & (beside > -np.inf)
-        return steep.any(0) | (abs(u) > np.where(self.bounded, 150, 1e60)).any(1)
+        return steep.any(0) | (abs(u) > np.where(self.bounded, 150, 1e150)).any(1)

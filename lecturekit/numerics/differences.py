@@ -35,7 +35,8 @@ class Differences:
         first = 1e-4 * np.where(np.isfinite(longest), 10, abs(start) + (start == 0))
         self.axes = first[:, None] * np.eye(start.shape[1])
 
-    def __call__(self, at: Array, rows: Array) -> tuple[Array, Array, Array]:
+    def __call__(self, at: Array, rows: Array, slack: float = 20) -> tuple[Array, Array, Array]:
+        """Return them once each step is within a factor `slack` of the right length."""
         score, information = np.full(at.shape, np.nan), np.full((*at.shape, at.shape[1]), np.nan)
         used, left = self.axes[rows], np.arange(len(rows))
         for _ in range(12):
@@ -57,14 +58,16 @@ class Differences:
             self.axes[rows[left]] = axes_now * factor[:, None]
             found = left[near]
             score[found], information[found], used[found] = slope[near], bend[near], axes[near]
-            left = left[(~near | (factor > 20).any(1)) & np.isfinite(height)]
+            left = left[
+                (~near | (abs(np.log(factor)) > np.log(slack)).any(1)) & np.isfinite(height)
+            ]
             if not left.size:
                 break
         return score, information, used
 
     def covariance(self, at: Array, rows: Array) -> Array:
         """Return the inverse of the information: NaN unless ℓ is a downward parabola here."""
-        _, information, axes = self(at, rows)
+        _, information, axes = self(at, rows, slack=3)
         finer = 9 * differences(self.loglik, at, rows, axes / 3)[2]
         inverted, definite = inverse((9 * finer - information) / 8)  # Richardson's extrapolation
         # At a kink, an edge or a level stretch, the curvature depends on the step.

@@ -17,7 +17,7 @@ def guesses(variables: Sequence[Array], held: Any = ()) -> Array:
     for x in map(np.sort, variables):
         mean, sd, least, most, logs = x.mean(1), x.std(1), x[:, 0], x[:, -1], np.log(abs(x))
         places = np.linspace(0, x.shape[1] - 1, min(x.shape[1], max(3, 15 // len(variables))))
-        found += [*x[:, places.round().astype(int)].T, mean, sd, sd / 5, sd / 1000, 1 / mean]
+        found += [*x[:, places.round().astype(int)].T, mean, sd, sd / 5, 1 / mean]
         found += [least - sd / 100, most + sd / 100]
         if len(variables) < 3:
             found += [guess for value in held for guess in (value, mean - value, value / sd)]
@@ -26,33 +26,41 @@ def guesses(variables: Sequence[Array], held: Any = ()) -> Array:
     return np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, found)))
 
 
-def best_starts(loglik: Function, given: Array, options: Array, spaces: list, wide: bool) -> Array:
-    """Return starts as (start, row, parameter), from options as (option, row, parameter).
+def best_starts(loglik: Function, given: Array, options: Array, spaces: list, wide: bool) -> tuple:
+    """Return starts as (start, row, parameter), and the places of any mixing weights.
 
-    The best of many random combinations are improved by trying every option for one parameter at a
-    time. Other peaks that this reveals, on the lines through the best of them, are starts as well.
+    The options are (option, row, parameter). A weight near 0 lets one component take everything,
+    and one outside (0, 1) can raise ℓ without bound, so a weight has only middling options.
     """
-    rows, k = np.arange(len(given)), given.shape[1]
-    options = np.sort(np.where(np.isfinite(options), options, np.nan), axis=0)
+    k, options = len(spaces), np.sort(np.where(np.isfinite(options), options, np.nan), axis=0)
+    unbounded = np.array([not space.bounded for space in spaces])
+    weights = {i for i, space in enumerate(spaces) if space[:2] == (0, 1) and k > 2}
+    while True:
+        for i in weights:
+            middling = np.array([[0.3], [0.4 if len(weights) > 1 else 0.7]])
+            options[..., i], options[:2, :, i] = np.nan, spaces[i].to_line(middling)
+        starts, known = _improved(loglik, given, options, unbounded, wide), len(weights)
+        for i, space in enumerate(spaces) if k > 2 else ():
+            far = space.to_line(np.array([[1e100, -1e100], [1e50, -1e50]]))[..., None, None, None]
+            further, nearer = loglik(np.where(np.arange(k) == i, far, starts[:3, :1]), [0])
+            weights |= {i} if ((further > nearer + 1) & (nearer > -np.inf)).any() else set()
+        if len(weights) == known:
+            return starts, weights
 
-    def scattered(count: int) -> Array:
-        places = np.random.default_rng(0).random((count, 1, k)) * np.isfinite(options).sum(0)
-        return np.take_along_axis(np.sort(options, axis=0), places.astype(int), 0)
 
-    # A mixing weight can raise ℓ without bound, which would make any other guess look good.
-    for i, space in enumerate(spaces) if k > 2 else ():
-        far = space.to_line(np.array([[1e100, -1e100], [1e50, -1e50]]))[..., None, None, None]
-        further, nearer = loglik(np.where(np.arange(k) == i, far, scattered(8)[:, :1]), rows[:1])
-        if ((further > nearer + 1) & (nearer > -np.inf)).any():
-            options[..., i] = np.where(options[..., i] < np.inf, space.to_line(0.4), np.nan)
-            options[1:, :, i] = np.nan
-    points = np.vstack([[given, 0 * given], scattered(40 * k if wide else 10 * (k - 1))])
+def _improved(loglik: Function, given: Array, options: Array, signed: Array, wide: bool) -> Array:
+    """Return the best of many random combinations, after trying every option for each parameter.
+
+    Other peaks that this reveals, on the lines through the best point, are returned as well.
+    """
+    rows, k = np.arange(len(given)), len(signed)
+    shares = np.random.default_rng(0).random((40 * k if wide else 10 * (k - 1), 1, k))
+    places = (shares * np.isfinite(options).sum(0)).astype(int)
+    points = np.vstack([[given, 0 * given], np.take_along_axis(options, places, 0)])
     best = np.argsort(-(tried := loglik(points, rows)), axis=0)[: min(k, 3) if wide else 1]
     if wide and k > 2:  # a shape may have a peak of its own on the other side of zero
-        opposite = (points * points[best[0], rows] < 0) & [not s.bounded for s in spaces]
-        best[2] = np.where(
-            opposite.any((0, 2)), (tried - 1e100 * ~opposite.any(2)).argmax(0), best[2]
-        )
+        opposite = ((points * points[best[0], rows] < 0) & signed).any(2)
+        best[2] = np.where(opposite.any(0), (tried - 1e100 * ~opposite).argmax(0), best[2])
     points = points[best, rows]
     rivals, heights = [], []
     for i in [*range(k)] * min(len(points), 2):

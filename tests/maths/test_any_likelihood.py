@@ -98,6 +98,35 @@ def test_agreement_with_r(case, model, data):
     agrees(lk.fit(model, data), R[case])
 
 
+@pytest.mark.parametrize("make", [lk.from_log_likelihood, lk.from_log_density])
+@pytest.mark.parametrize(
+    ("origin", "unit", "n"), [(0, 100, 1000), (5, 1, 300), (30, 7, 100), (5, 0.01, 200)]
+)
+def test_a_mixture_needs_no_start_and_no_bounds(make, origin, unit, n):
+    rng = np.random.default_rng(n)
+    z = np.where(rng.random(n) < 0.3, rng.normal(0, 1, n), rng.normal(4, 1.4, n))
+    share = (z < 2).astype(float)
+    for _ in range(300):  # EM, from the nearly true labels
+        means = [np.average(z, weights=w) for w in (share, 1 - share)]
+        sds = [np.sqrt(np.cov(z, aweights=w, ddof=0)) for w in (share, 1 - share)]
+        terms = mixture(z, share.mean(), *means, *sds)
+        share = share.mean() * stats.norm.pdf(z, means[0], sds[0]) / np.exp(terms)
+    fit = lk.fit(make(mixture), unit * (origin + z))
+    assert fit.loglik + n * np.log(unit) == approx(terms.sum(), abs=1e-4)
+    assert fit.model.bounds("p") == (0, 1)
+
+
+def test_a_weight_in_a_mean_is_not_a_mixtures():
+    def decay(data, w, fast, slow):
+        mean = w * np.exp(-fast * data["t"]) + (1 - w) * np.exp(-slow * data["t"])
+        return -(((data["y"] - mean) / 0.001) ** 2) / 2
+
+    t = np.linspace(0, 6, 30)
+    data = {"t": t, "y": -0.5 * np.exp(-3 * t) + 1.5 * np.exp(-0.5 * t)}
+    fit = lk.fit(lk.from_log_likelihood(decay), data)
+    assert fit.loglik == approx(0, abs=1e-6) and abs(fit.estimate["w"] - 0.5) == approx(1, rel=1e-4)
+
+
 def test_a_mixtures_intervals_keep_their_labels():
     fit = lk.fit(lk.from_log_likelihood(mixture), WAITS)
     for name in fit.model.free:

@@ -118,7 +118,7 @@ def test_two_exponentials_reach_the_peak_that_em_reaches(seed):
     for _ in range(300):
         share = p / a * np.exp(-x / a - two(x, p, a, b))
         p, a, b = share.mean(), np.average(x, weights=share), np.average(x, weights=1 - share)
-    assert F(two).mle(x) == approx([p, a, b], rel=1e-5)
+    assert F(two).mle(x).tolist() in (approx([p, a, b], rel=1e-5), approx([1 - p, b, a], rel=1e-5))
 
 
 @pytest.mark.parametrize("make", [F, lk.from_log_likelihood])
