@@ -2,6 +2,7 @@ from . import datasets as datasets
 from . import explore as explore
 from . import plots as plots
 from .comparison import compare as compare
+from .confidence import intervals as intervals
 from .custom.log_density import from_log_density as from_log_density
 from .custom.log_likelihood import from_log_likelihood as from_log_likelihood
 from .custom.scipy_family import from_scipy as from_scipy
@@ -11,7 +12,6 @@ from .errors import NoMaximumError as NoMaximumError
 from .errors import ParameterError as ParameterError
 from .fitting import Fit as Fit
 from .fitting import fit as fit
-from .inference import intervals as intervals
 from .likelihood import Likelihood as Likelihood
 from .linear import anova as anova
 from .linear import least_squares as least_squares

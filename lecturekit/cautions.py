@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .inference import critical
+from .confidence import critical
 from .likelihood import Likelihood
 from .models.maximum import levels_off
 from .numerics import quiet

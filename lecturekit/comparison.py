@@ -10,7 +10,7 @@ import numpy as np
 from .display import Table, Tabulated
 from .errors import DataError, ParameterError
 from .fitting import Fit
-from .inference import HypothesisTest
+from .hypotheses import HypothesisTest
 from .likelihood import Likelihood
 from .numerics import quiet
 

@@ -7,9 +7,11 @@ from inspect import signature
 
 import numpy as np
 
+from .confidence import critical, interval
 from .display import Table, Tabulated
 from .errors import ParameterError
-from .inference import Maximum, critical
+from .estimates import Maximum
+from .hypotheses import check
 from .models.family import Family
 from .numerics import REAL, Array, quiet
 
@@ -32,8 +34,8 @@ class Derived(Tabulated):
     def interval(self) -> tuple[float, float]:
         """The least and the greatest g(θ) among the θ that the likelihood does not reject."""
         basis, free = self._basis, self._basis.family.free
-        basis.check("likelihood", *free)
-        span = basis.interval(None, self.level, "likelihood")[0] if len(free) == 1 else [np.inf]
+        check(basis, "likelihood", *free)
+        span = interval(basis, None, self.level, "likelihood")[0] if len(free) == 1 else [np.inf]
         if np.isfinite(span).all():
             values = [self._g(value) for value in np.linspace(span[0], span[1], 201)[:, None]]
         else:

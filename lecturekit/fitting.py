@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from .cautions import cautions
+from .confidence import interval
 from .derived import Derived
 from .display import Table, Tabulated
 from .errors import DataError, ParameterError
-from .inference import HypothesisTest, Maximum
+from .estimates import Maximum
+from .hypotheses import HypothesisTest, hypothesis_test
 from .likelihood import Likelihood
 from .models.loglik import LogLikelihood
 from .models.maximum import mle
@@ -90,13 +92,13 @@ class Fit(Tabulated):
         `method` is "likelihood" (the profile likelihood), "wald" or "score". The default is exact
         for the Uniforms, and every method uses the respecified model for Neyman–Scott.
         """
-        low, high = self._basis.interval(name, level, method)[0].tolist()
+        low, high = interval(self._basis, name, level, method)[0].tolist()
         return low, high
 
     @quiet
     def test(self, method: str = "likelihood", **null: float) -> HypothesisTest:
         """Test that the named parameters take the given values, as in `test(theta=0.5)`."""
-        return self._basis.test(method, null)
+        return hypothesis_test(self._basis, method, null)
 
     def derived(
         self, function: Callable[..., float], name: str | None = None, level: float = 0.95
@@ -146,10 +148,8 @@ class Fit(Tabulated):
         """Return each estimate with its standard error and interval, above any cautions."""
         n, exact, rows = self.likelihood.n, self.model.defines("exact_interval"), []
         for name, value in self.estimate.items():
-            interval = "none" if self._basis.at_edge(name)[0] else self.interval(name)
-            rows.append(
-                (name, value, "none" if np.isnan(self.se[name]) else self.se[name], interval)
-            )
+            ends = "none" if self._basis.at_edge(name)[0] else self.interval(name)
+            rows.append((name, value, "none" if np.isnan(self.se[name]) else self.se[name], ends))
         title = f"{self.model} fitted to n = {n}, log-likelihood {self.loglik:.2f}"
         header = (
             "",

@@ -8,7 +8,7 @@ import numpy as np
 
 from .display import Table, Tabulated
 from .errors import DataError, ParameterError
-from .inference import Maximum, quantity
+from .estimates import Maximum, quantity
 from .models.loglik import LogLikelihood, fisher
 from .models.maximum import maximise, mle
 from .models.model import Model, require_model

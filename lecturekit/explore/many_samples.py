@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import plots
+from ..confidence import intervals
 from ..display import rounded
-from ..inference import METHODS, intervals
+from ..hypotheses import METHODS
 from ..live.explorer import Explorer
 from ..models.model import Model
 from ..simulation import Estimator, simulate

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..confidence import span
 from ..errors import ParameterError
 from ..likelihood import Likelihood
 from ..models.model import Model
@@ -35,25 +36,25 @@ def grid_within(bounds: Span, over: Span, points: int = POINTS) -> np.ndarray:
 def window(L: Likelihood, name: str, depth: float = 6) -> Span:
     """Return a span of a parameter over which the log-likelihood falls by about ``depth``."""
     peak, bounds = L.model.quantity(name, L.maximum.theta).item(), L.model.bounds(name)
-    reach = abs(L.maximum.span(name, (2 * depth) ** 0.5)[0] - peak)
+    reach = abs(span(L.maximum, name, (2 * depth) ** 0.5)[0] - peak)
     # A profile that never falls so far is shown out to a few times its other side.
     reach = np.where(reach < np.inf, reach, 3 * np.nan_to_num(reach.min(), posinf=abs(peak) or 1))
     low, high = grid_within(bounds, peak + [-1, 1] * (reach + reach.sum() / 10), 2)
     return low, high
 
 
-def _curve(L: Likelihood, name: str, peak: float, span: Span, depth: float) -> tuple:
+def _curve(L: Likelihood, name: str, peak: float, over: Span, depth: float) -> tuple:
     """Return points of ℓ or its profile, less the maximum, closing in on a narrow hump."""
-    xs, ys, centre, single = [], [], np.clip(peak, *span), len(L.model.free) == 1
+    xs, ys, centre, single = [], [], np.clip(peak, *over), len(L.model.free) == 1
     points = POINTS if single or L.kernel.family.defines("curvature") else 61
     for _ in range(5):
-        grid = grid_within(L.model.bounds(name), span, points)
+        grid = grid_within(L.model.bounds(name), over, points)
         xs.append(x := np.append(grid, centre))
         ys.append((L.log(x) if single else L.profile(name, x)) - L.log(L.mle))
         hump, step = np.append(x[ys[-1] > -depth], centre), grid[1] - grid[0]
         if hump.size > points / 2 or step < 1e-12 * abs(centre):
             break
-        span = (hump.min() - step, hump.max() + step)
+        over = (hump.min() - step, hump.max() + step)
     x, order = np.unique(np.concatenate(xs), return_index=True)
     return x, np.concatenate(ys)[order]
 

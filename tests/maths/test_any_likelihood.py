@@ -312,7 +312,7 @@ def test_censored_exponential_times_have_a_closed_form(unit):
         (lk.Cauchy(), stats.cauchy, {}),
         (lk.from_scipy(stats.lognorm, loc=0), stats.lognorm, {"floc": 0}),
     ],
-    ids=str,
+    ids=lambda value: value.name if hasattr(value, "name") else "",
 )
 def test_every_kind_of_censoring_at_once(model, family, fixed):
     seen, left, right, within = [1.1, 2.3, 2.9, 4.2, 3.3], [1.0], [5, 3.1], [[2, 4], [0.5, 3]]

@@ -323,3 +323,14 @@ def test_a_subclass_needs_only_its_ranges_and_its_density():
     fit = lk.fit(Rayleigh(), [3, 4])
     assert (fit.estimate["sigma"], fit.se["sigma"]) == approx((2.5, 2.5 / 8**0.5), rel=1e-5)
     assert lk.simulate(Rayleigh(), 2, 50, 400).summary().bound == approx(4 / 200, rel=1e-3)
+
+
+def test_a_subclass_with_derivatives_but_no_estimator_is_searched():
+    class Normal(lk.Model):
+        ranges = {"mu": (-INF, INF), "sigma2": (0, INF)}  # noqa: RUF012
+        logpdf, gradient, curvature = lk.Normal.logpdf, lk.Normal.gradient, lk.Normal.curvature
+
+    fit, half = lk.fit(Normal(), PARETO), PARETO.std() * np.sqrt(np.expm1(2 * CUT / 5))
+    assert fit.interval("mu") == approx(PARETO.mean() + np.array([-half, half]), rel=1e-5)
+    assert fit.likelihood.profile("mu", PARETO.mean() + half) == approx(fit.loglik - CUT)
+    assert fit.test(mu=PARETO.mean() + half).p_value == approx(0.05, rel=1e-5)
