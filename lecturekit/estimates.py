@@ -81,13 +81,13 @@ class Maximum:
         """Return the maximum for one sample, with some parameters held at each of some values."""
         family, near = self.family, self.theta
         if not family.defines("curvature") and np.isfinite(covariance := self.observed[0]).all():
-            # The others start from their regression on these, unless that is a worse start.
+            # The others start from their regression on these, unless that is impossible.
             i, peak = [family.free.index(name) for name in held], family.pick(self.peaks[0])
             moves = stack([*held.values()]) - peak[:, i]
             along = family.point(peak + moves @ inverse(covariance[i][:, i])[0] @ covariance[i])
             alone = tuple(held.get(k, v) for k, v in zip(family.parameters, near, strict=True))
-            better = self.loglik.possible(along) > self.loglik.possible(alone)
-            near = tuple(np.where(better, *pair) for pair in zip(along, alone, strict=True))
+            allowed = self.loglik.possible(along) > -np.inf
+            near = tuple(np.where(allowed, *pair) for pair in zip(along, alone, strict=True))
         return maximise(self.loglik, near, **held)
 
     @cached_property

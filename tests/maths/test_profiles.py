@@ -78,6 +78,14 @@ def test_a_weibull_that_could_be_its_gumbel_limit_has_open_intervals(seed):
     assert fit.loglik - profile(stats.weibull_min, x, fit, "loc", most_loc, start) == approx(CUT)
 
 
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_profile_follows_its_ridge_far_from_the_estimate(seed):
+    x = stats.gumbel_l.rvs(10 * seed - 20, 2, size=60, random_state=seed)
+    limit = stats.gumbel_l.logpdf(x, *stats.gumbel_l.fit(x)).sum()
+    fit = lk.fit(lk.from_scipy(stats.weibull_min), x)
+    assert fit.likelihood.profile("scale", [1e6, 1e7, 1e8]) == approx(limit, abs=1e-4)
+
+
 def test_close_values_of_a_profile_are_not_taken_for_one_problem():
     x = stats.invgamma.rvs(4, size=50, random_state=0)
     fit = lk.fit(lk.from_scipy(stats.invgamma, loc=0), x)
