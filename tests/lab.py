@@ -137,7 +137,11 @@ def run_all(page):
 
 def drag(page, slider, fraction):
     """Press the middle of a slider with the mouse, and drag to a fraction of its track."""
-    slider.hover()
+    place = None
+    while place != slider.bounding_box():  # the page shifts as widgets replace their stored forms
+        slider.hover()
+        place = slider.bounding_box()
+        page.wait_for_timeout(300)
     page.mouse.down()
     track = slider.bounding_box()
     page.mouse.move(track["x"] + fraction * track["width"], track["y"] + 9, steps=5)

@@ -3,6 +3,7 @@
 import re
 import secrets
 import shutil
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,16 @@ pytestmark = [
     pytest.mark.skipif(not lab.CHROMIUM, reason="Chromium is not on the PATH"),
     pytest.mark.skipif(not find_spec("voila"), reason="Voila comes with the teach extra"),
 ]
+
+
+def wait_until_live(page):
+    """Wait for every widget. A busy Voila may miss some, so reload as the manual says."""
+    live, stored = page.locator(".lk-live"), page.locator(".lk-stored")
+    for _ in range(2):
+        with suppress(AssertionError):
+            return expect(live).to_have_count(stored.count(), timeout=30_000)
+        page.reload()
+    return expect(live).to_have_count(stored.count())
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +43,7 @@ def page(tmp_path_factory):
         # Voila's page asks a public host for an icon font, which no lesson needs.
         page.route(lambda url: not url.startswith(home), lambda route: route.abort())
         page.goto(f"{home}voila/render/{LESSON.name}?token={token}")
-        expect(page.get_by_role("button", name="New sample").last).to_be_visible()
+        wait_until_live(page)
         yield page
 
 
@@ -75,4 +86,5 @@ def test_the_next_visitor_sees_no_earlier_answer(page):
     box.press("Enter")
     expect(page.get_by_text("Not yet").first).to_be_visible()
     page.reload()
+    wait_until_live(page)
     expect(box).to_have_value("")
