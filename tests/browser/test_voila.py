@@ -21,12 +21,12 @@ pytestmark = [
 
 def wait_until_live(page):
     """Wait for every widget. A busy Voila may miss some, so reload as the manual says."""
-    live, stored = page.locator(".lk-live"), page.locator(".lk-stored")
+    live, count = page.locator(".lk-live"), LESSON.read_text("utf-8").count('"lk-stored')
     for _ in range(2):
         with suppress(AssertionError):
-            return expect(live).to_have_count(stored.count(), timeout=30_000)
+            return expect(live).to_have_count(count, timeout=30_000)
         page.reload()
-    return expect(live).to_have_count(stored.count())
+    return expect(live).to_have_count(count)
 
 
 @pytest.fixture(scope="module")
